@@ -2,13 +2,15 @@
 """Times assay's sweeps and OpenCL-CTS's on one OpenCL device, and prints the ratios.
 
 Both try every f32 input of each function at scalar width. Both start with empty kernel caches, and
-are timed from the start of the process to its end.
+are timed from the start of the process to its end. CTS goes first, so it is the one that reads the
+driver's files from the disk.
 """
 
 import argparse
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -93,9 +95,12 @@ def main() -> None:
     parser.add_argument("functions", nargs="*", default=FUNCTIONS)
     parser.add_argument("--on", default="opencl", help="one OpenCL device, as for assay run")
     parser.add_argument("--assay", default=str(Path(__file__).parent.parent / "build" / "assay"))
+    parser.add_argument("--runs", type=int, default=1, help="of assay, each with empty caches")
     parser.add_argument("--again", action="store_true",
-                        help="also time a second run of assay, with the driver's cache filled")
+                        help="also time one more run of assay, with the driver's cache filled")
     options = parser.parse_intermixed_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
     for program in (options.cts, options.assay):
         if not (os.path.isfile(program) and os.access(program, os.X_OK)):
             parser.error(f"{program} is not a program that can be run")
@@ -105,12 +110,6 @@ def main() -> None:
     print(f"{target['id']}: {target['device']}, {len(os.sched_getaffinity(0))} cores; in seconds")
     print(f"{'':<10}{'CTS wall':>10}{'assay wall':>12}{'ratio':>8}{'CTS CPU':>10}{'assay CPU':>12}"
           f"{'ratio':>8}", flush=True)
-    with tempfile.TemporaryDirectory() as cache:
-        cold = time_assay(assay, target, options.functions, cache)
-        warm = time_assay(assay, target, options.functions, cache) if options.again else None
-    for label, run in (("assay", cold), ("again", warm)):
-        if run is not None:
-            print(f"{label:<20}{run.wall:>12.2f}{'':>18}{run.cpu:>12.2f}", flush=True)
     total = Timing(0, 0, 0, "")
     for function in options.functions:
         with tempfile.TemporaryDirectory() as cache:
@@ -118,9 +117,16 @@ def main() -> None:
         total = Timing(total.wall + timing.wall, total.cpu + timing.cpu,
                        total.status or timing.status, "")
         print(f"{function:<10}{timing.wall:>10.2f}{'':>20}{timing.cpu:>10.2f}", flush=True)
-    print_row("all", total, cold)
-    if warm is not None:
-        print_row("again", total, warm)
+    runs = []
+    for _ in range(options.runs):
+        with tempfile.TemporaryDirectory() as cache:
+            runs.append(time_assay(assay, target, options.functions, cache))
+            print_row("all", total, runs[-1])
+            if options.again and len(runs) == options.runs:
+                print_row("again", total, time_assay(assay, target, options.functions, cache))
+    if len(runs) > 1:
+        print_row("median", total, Timing(statistics.median(run.wall for run in runs),
+                                          statistics.median(run.cpu for run in runs), 0, ""))
 
 
 if __name__ == "__main__":

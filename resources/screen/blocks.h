@@ -1,22 +1,5 @@
 /* From the results of one block to its summary. */
 
-typedef struct {
-    GLOBAL const ScreenHeader *header;
-    GLOBAL const ScreenSegment *segments;
-    GLOBAL const ScreenModel *models;
-    GLOBAL const uint8_t *results[SCREEN_RESULTS]; /* of this block */
-    uint32_t block;
-    uint32_t open_findings; /* leave what is bad or suspect to the judge as well */
-    ScreenSink sink;
-} ScreenWork;
-
-SCREEN_FUNCTION uint64_t load_result(GLOBAL const uint8_t *results, uint32_t size, uint32_t at) {
-    return size == 4   ? ((GLOBAL const uint32_t *)results)[at]
-           : size == 8 ? ((GLOBAL const uint64_t *)results)[at]
-           : size == 2 ? ((GLOBAL const uint16_t *)results)[at]
-                       : results[at];
-}
-
 /* A batch, and which of its inputs lie in the segment. */
 typedef struct {
     uint32_t offset; /* in the block */
@@ -32,17 +15,15 @@ SCREEN_FUNCTION int is_whole(Window window) {
     return in_window(window, 0) & in_window(window, SCREEN_BATCH - 1);
 }
 
-/* Returns the batch's share of the digest. Each step of the hash can be undone, so a change to any
- * one 32-bit result changes the sum. */
+/* Returns the batch's share of the digest. */
 SCREEN_FUNCTION uint32_t load_batch_of(GLOBAL const uint8_t *results, uint32_t size, Window window,
                                        uint32_t salt, uint64_t *loaded) {
     GLOBAL const uint8_t *first = results + (uint64_t)window.offset * size;
     uint32_t sum = 0;
     EACH_IN_BATCH {
         const uint64_t result = load_result(first, size, i * SCREEN_STRIDE);
-        const uint32_t folded = (uint32_t)result + (uint32_t)(result >> 32) * 0x85ebca6bU;
-        const uint32_t hash = (folded ^ (salt + i * SCREEN_STRIDE) * 0x9e3779b1U) * 0xc2b2ae35U;
-        sum += in_window(window, i) ? hash ^ hash >> 15 : 0;
+        const uint32_t hash = hash_of(result, salt + i * SCREEN_STRIDE);
+        sum += in_window(window, i) ? hash : 0;
         loaded[i] = result;
     }
     return sum;
@@ -197,53 +178,6 @@ SCREEN_FUNCTION void screen_batch(const ScreenWork *work, GLOBAL const ScreenSeg
         }
     }
     note_batch(summary, window, work->open_findings, grades);
-}
-
-SCREEN_FUNCTION void summary_start(LOCAL ScreenSummary *summary, uint32_t block) {
-    for (int grade = 0; grade < GRADE_COUNT; grade++) {
-        summary->witnesses[grade].key = -1;
-        summary->witnesses[grade].offset = 0;
-        summary->witnesses[grade].count = 0;
-    }
-    SCREEN_NO_UNROLL
-    for (int edge = 0; edge < SCREEN_EDGES; edge++) {
-        summary->above[edge] = 0;
-    }
-    summary->reach = -1;
-    summary->digest = 0;
-    summary->seen = 0;
-    summary->unjudged = 0;
-    summary->block = block;
-}
-
-/* Gives each witness its results. */
-SCREEN_FUNCTION void summary_finish(const ScreenWork *work, LOCAL ScreenSummary *summary) {
-    SCREEN_NO_UNROLL
-    for (int grade = 0; grade < GRADE_COUNT; grade++) {
-        SCREEN_NO_UNROLL
-        for (uint32_t k = 0; k < SCREEN_RESULTS; k++) {
-            summary->witnesses[grade].results[k] =
-                k < work->header->result_count
-                    ? load_result(k == 0 ? work->results[0] : work->results[1],
-                                  work->header->results[k].size, summary->witnesses[grade].offset)
-                    : 0;
-        }
-    }
-}
-
-/* The first segment that does not end before `index`. */
-SCREEN_FUNCTION uint32_t segment_from(GLOBAL const ScreenSegment *segments, uint32_t count,
-                                      uint32_t index) {
-    uint32_t low = 0;
-    while (low < count) {
-        const uint32_t middle = (low + count) / 2;
-        if (segments[middle].last < index) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
-    }
-    return low;
 }
 
 /* Whoever includes this file defines what becomes of single inputs' grades. */

@@ -28,6 +28,17 @@ SCREEN_FUNCTION double value_of(ScreenType type, uint64_t bits) {
     return f64_from_bits(sign | (bits & (type.sign - 1)) << type.widen) * type.rescale;
 }
 
+SCREEN_FUNCTION double short_polynomial(const double *c, double t) {
+    return c[0] + t * (c[1] + t * (c[2] + t * c[3]));
+}
+
+SCREEN_FUNCTION double long_polynomial(const double *c, double t) {
+    const double u = t * t;
+    const double odd = c[1] + u * (c[3] + u * (c[5] + u * (c[7] + u * (c[9] + u * c[11]))));
+    const double even = c[2] + u * (c[4] + u * (c[6] + u * (c[8] + u * c[10])));
+    return c[0] + t * (odd + t * even);
+}
+
 SCREEN_FUNCTION void evaluate_polynomial(GLOBAL const ScreenModel *model, int which, uint32_t index,
                                          double *values) {
     const double start = (double)(int32_t)(index - model->origin);
@@ -38,8 +49,7 @@ SCREEN_FUNCTION void evaluate_polynomial(GLOBAL const ScreenModel *model, int wh
             c[k] = model->terms[which][k];
         }
         EACH_IN_BATCH {
-            const double t = start + (double)(i * SCREEN_STRIDE);
-            values[i] = c[0] + t * (c[1] + t * (c[2] + t * c[3]));
+            values[i] = short_polynomial(c, start + (double)(i * SCREEN_STRIDE));
         }
         return;
     }
@@ -47,11 +57,7 @@ SCREEN_FUNCTION void evaluate_polynomial(GLOBAL const ScreenModel *model, int wh
         c[k] = model->terms[which][k];
     }
     EACH_IN_BATCH {
-        const double t = start + (double)(i * SCREEN_STRIDE);
-        const double u = t * t;
-        const double odd = c[1] + u * (c[3] + u * (c[5] + u * (c[7] + u * (c[9] + u * c[11]))));
-        const double even = c[2] + u * (c[4] + u * (c[6] + u * (c[8] + u * c[10])));
-        values[i] = c[0] + t * (odd + t * even);
+        values[i] = long_polynomial(c, start + (double)(i * SCREEN_STRIDE));
     }
 }
 

@@ -203,7 +203,7 @@ typedef struct {
     uint32_t unjudged;
     uint32_t block;
     uint32_t above[SCREEN_EDGES]; /* errors above each edge of the histogram */
-    uint32_t unused;
+    uint32_t skipped;             /* the sieve passed over the block, and nothing else here holds */
 } ScreenSummary;
 
 /* The first open inputs of a block that a device comes upon, in no order. */
@@ -211,3 +211,24 @@ typedef struct {
     uint32_t results[SCREEN_LISTED][SCREEN_RESULTS]; /* none is listed for a 64-bit result */
     uint16_t offsets[SCREEN_LISTED];
 } ScreenList;
+
+/* Whether the sieve computes a value for each of the model's inputs. */
+#define SIEVE_FOLLOWS(model)                                                                       \
+    (((model)->flags & MODEL_LEVEL) == 0 &&                                                        \
+     ((model)->shape == SHAPE_POLYNOMIAL || (model)->shape == SHAPE_SINE ||                        \
+      (model)->shape == SHAPE_TANGENT || (model)->shape == SHAPE_GAMMA))
+
+/* The sums start with the bins of the histogram. */
+enum { SIEVE_DIGEST = SCREEN_EDGES + 1, SIEVE_SEEN, SIEVE_SUMS };
+
+/* What the sieve measured on one block. */
+typedef struct {
+    double key;   /* the highest */
+    double doubt; /* the highest */
+    int32_t
+        key_below;   /* the high word of the highest key of results in a binade below the value's */
+    uint32_t offset; /* of the first input that has `key` */
+    uint32_t result; /* of that input */
+    uint32_t block;
+    uint32_t sums[SIEVE_SUMS];
+} SieveRecord;

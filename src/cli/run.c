@@ -311,6 +311,7 @@ static bool execute(Run *run, Error *error) {
     const double budget = call_seconds(run->call, "budget");
     const RunnerSettings settings = {
         .review = true,
+        .last = true,
         .timeout = call_seconds(run->call, "timeout"),
         .deadline = budget > 0 ? run->setup.started + budget : 0,
         .grace = 1 + budget / 10,

@@ -233,17 +233,18 @@ static bool read_buffer(Device *device, const Buffer *from, size_t offset, void 
 
 static bool fill(Device *device, const Buffer *buffer, size_t offset, uint32_t pattern, size_t size,
                  Error *error) {
-    /* A CPU driver stores one pattern at a time, so a long one is several times faster there. */
+    /* Drivers store one pattern at a time, so a longer one is faster: several times on a CPU, and
+     * twice on a GPU. */
     uint32_t repeated[32];
     for (size_t i = 0; i < COUNT_OF(repeated); i++) {
         repeated[i] = pattern;
     }
-    const bool is_long = !target_has(device->target, "gpu") && size >= (1 << 20) &&
-                         (offset | size) % sizeof repeated == 0;
+    const size_t longer = target_has(device->target, "gpu") ? sizeof(uint64_t) : sizeof repeated;
+    const bool is_long = size >= (1 << 20) && (offset | size) % longer == 0;
     return size == 0 ||
            opencl_check(ocl.EnqueueFillBuffer(device->native_queue, buffer->handle, repeated,
-                                              is_long ? sizeof repeated : sizeof pattern, offset,
-                                              size, 0, NULL, NULL),
+                                              is_long ? longer : sizeof pattern, offset, size, 0,
+                                              NULL, NULL),
                         "clEnqueueFillBuffer", error);
 }
 

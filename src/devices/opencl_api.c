@@ -118,6 +118,9 @@ static void explain_no_device(OclPlatform *platform, Error *error) {
 }
 
 size_t opencl_load(const json_t *stack, OclChoice choices[OCL_CHOICES_MAX], Error *error) {
+    /* A worker has one queue. NVIDIA's driver would set up eight, at a tenth of a second (CUDA C++
+     * Programming Guide, "CUDA Environment Variables"). */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false);
     void *loader = dynlib_open_any((const char *[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, error);
     if (loader == NULL || !dynlib_bind(loader, symbols, COUNT_OF(symbols), error)) {
         error_prefix(error, "no OpenCL 1.2 loader (install ocl-icd-libopencl1)");

@@ -59,6 +59,13 @@ Simd screen_simd(void);
 void screen_block(Simd simd, const ScreenTable *table, const ScreenBlock *block,
                   ScreenSummary *summary, ScreenDetail *detail);
 
+/* Whether the sieve can clear results under this model. */
+bool sieve_suits(const ScreenModel *model);
+/* The summary that screen_block() would give, if the record shows every result to be good. If not,
+ * all are open. Returns false if the record cannot be that of the block. */
+bool sieve_summary(const ScreenTable *table, uint32_t block, const SieveRecord *record,
+                   ScreenSummary *summary);
+
 /* One input at a time, for fitting. */
 double screen_model_value(const ScreenModel *model, NumberType operand, uint32_t index);
 /* Returns the grade, and the least and the most that the error can be, or -1. */

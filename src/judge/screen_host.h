@@ -40,6 +40,8 @@ SCREEN_FUNCTION uint64_t f64_to_bits(double value) {
 
 #include "screen/grades.h"
 
+#include "screen/summary.h"
+
 #include "screen/blocks.h"
 
 SCREEN_FUNCTION void sink_batch(const ScreenWork *work, Window window, const Grades *grades) {

@@ -358,6 +358,14 @@ void pool_step(Pool *pool) {
     }
 }
 
+void pool_dismiss_idle(Pool *pool) {
+    for (Slot *slot = pool->slots; slot != NULL; slot = slot->next) {
+        if (slot->state == SLOT_IDLE) {
+            put_down(slot, ENDING_DONE);
+        }
+    }
+}
+
 void pool_cancel(Pool *pool, const void *owner) {
     for (Slot *slot = pool->slots; slot != NULL; slot = slot->next) {
         if (slot->owner != NULL && (owner == NULL || slot->owner == owner)) {

@@ -63,6 +63,8 @@ bool pool_has_idle(const Pool *pool, const char *binding);
 bool pool_assign(Pool *pool, const Assignment *assignment, Error *error);
 /* Waits a tenth of a second at most, and calls the callbacks of all that happened. */
 void pool_step(Pool *pool);
+/* Ends the workers that have no assignment. */
+void pool_dismiss_idle(Pool *pool);
 /* Kills the workers of one owner or, with NULL, of all; each assignment ends as cancelled. */
 void pool_cancel(Pool *pool, const void *owner);
 

@@ -436,6 +436,10 @@ bool runner_run(Runner *runner, Error *error) {
         if (runner->running == NULL) {
             break;
         }
+        /* A GPU's driver takes a tenth of a second to let go of each worker. */
+        if (runner->settings.last && !schedule_has_waiting(&runner->schedule)) {
+            pool_dismiss_idle(runner->pool);
+        }
         pool_step(runner->pool);
         show_progress(runner);
     }

@@ -11,6 +11,7 @@ typedef struct Runner Runner;
 typedef struct {
     bool review;                 /* run each failure again, to tell Fail from Flake */
     bool fresh;                  /* a fresh worker for every batch */
+    bool last;                   /* the pool has no work after this */
     double timeout;              /* 0 for each suite's own */
     double deadline;             /* on clock_seconds(); 0 for none */
     double grace;                /* seconds past the deadline that a running batch may take */

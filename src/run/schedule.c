@@ -83,6 +83,14 @@ Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time) {
     return batch;
 }
 
+bool schedule_has_waiting(const Schedule *schedule) {
+    const Lane *lane = schedule->lanes;
+    while (lane != NULL && lane->first == NULL) {
+        lane = lane->next;
+    }
+    return lane != NULL;
+}
+
 uint32_t schedule_concurrency(const Schedule *schedule, const Pool *pool) {
     size_t total = 0;
     for (const Station *station = schedule->stations; station != NULL; station = station->next) {

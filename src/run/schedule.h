@@ -68,6 +68,7 @@ Lane *schedule_add_lane(Schedule *schedule, const Job *job, uint32_t station_lim
 Batch *schedule_add_batch(Lane *lane, Stage stage, bool urgent);
 /* Takes the next batch that may start, or NULL. With `share_time` each lane gets equal time. */
 Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time);
+bool schedule_has_waiting(const Schedule *schedule);
 /* How many workers will be busy at once in the near future, at least 1. */
 uint32_t schedule_concurrency(const Schedule *schedule, const Pool *pool);
 void batch_free(Batch *batch);

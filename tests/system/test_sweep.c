@@ -53,7 +53,8 @@ static void one_wrong_input_is_found(void **state) {
     assert_string_equal(worst_input(result), "0x1.0c0ca6p+0");
 }
 
-/* Every 1,024th result is 9 steps off and one is 40, and each is followed by a NaN. */
+/* Every 1,024th result is 9 steps off and one is 40, and each is followed by a NaN. The sieve
+ * leaves too many blocks for the host, so the whole screen runs. */
 static void many_failures_are_counted_exactly(void **state) {
     (void)state;
     write_file("many.cl",
@@ -63,10 +64,18 @@ static void many_failures_are_counted_exactly(void **state) {
                "    return as_float(r + (i == 0x4c812405 ? 40 : i % 1024 == 5 ? 9 : 0));\n"
                "}\n");
     const json_t *result =
-        sweep_both_ways("math.sin.f32.v3", "--impl many.cl --range 0x1p26:0x1.1p26");
-    assert_int_equal(record_count(result, "failures", 0), 2 * 512);
+        sweep_both_ways("math.sin.f32.v3", "--impl many.cl --range 0x1p26:0x1p27");
+    assert_int_equal(record_count(result, "failures", 0), 2 * 8192);
     assert_true(fabs(record_number(result, "max_ulp", 0) - 40) <= 0.5);
     assert_string_equal(worst_input(result), "0x1.00000cp+26");
+}
+
+/* Each range crosses from one model to another: a curve, a wave, a constant, any NaN. */
+static void the_sieve_counts_as_the_host_does(void **state) {
+    (void)state;
+    sweep_both_ways("math.tan.f32.v2", "--range 0x1.fp-4:0x1.1p-3");
+    sweep_both_ways("math.exp.f32", "--range 80:100");
+    sweep_both_ways("math.acos.f32", "--range -1.1:-0.9");
 }
 
 /* Its error is under 1 ULP by less than the screen can tell, on every input. */
@@ -90,9 +99,9 @@ static void open_inputs_come_back_from_the_device(void **state) {
                           "    float r = sqrt(x);\n"
                           "    return (double)r * r == x ? as_float(as_uint(r) + 1) : r;\n"
                           "}\n");
-    const json_t *result = sweep_both_ways(
-        "math.sqrt.f32", "--impl root.cl --max-ulp 0.9999999999 --range 2.25:2.640625");
-    assert_int_equal(record_count(result, "failures", 0), 257); /* k / 2048, from 1.5 to 1.625 */
+    const json_t *result =
+        sweep_both_ways("math.sqrt.f32", "--impl root.cl --max-ulp 0.9999999999 --range 1:4");
+    assert_int_equal(record_count(result, "failures", 0), 2049); /* k / 2048, from 1 to 2 */
 }
 
 static void a_conversion_that_breaks_ties_wrongly_fails_on_each(void **state) {
@@ -139,7 +148,8 @@ static void the_search_climbs_to_what_sampling_misses(void **state) {
 }
 
 TEST_MAIN(TEST(one_wrong_input_is_found), TEST(many_failures_are_counted_exactly),
-          TEST(open_inputs_come_back_from_the_device), TEST(a_plateau_at_the_limit_is_settled),
+          TEST(the_sieve_counts_as_the_host_does), TEST(open_inputs_come_back_from_the_device),
+          TEST(a_plateau_at_the_limit_is_settled),
           TEST(a_conversion_that_breaks_ties_wrongly_fails_on_each),
           TEST(pairs_of_integers_are_swept), TEST(a_blind_screen_is_caught_and_the_host_judges),
           TEST(the_search_climbs_to_what_sampling_misses))

@@ -11,6 +11,11 @@
 #include "suites/int/function.h"
 #include "suites/math/math_suite.h"
 
+#define SCREEN_BATCH 1
+#include "judge/screen_host.h"
+
+#include "screen/sieve.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -283,12 +288,14 @@ static void fill_block(const Subject *subject, uint32_t block, uint32_t steps, u
     for (uint32_t offset = 0; offset < SCREEN_BLOCK; offset++) {
         const uint32_t index = block << SCREEN_BLOCK_BITS | offset;
         const ScreenSegment *segment = screen_segment_at(&subject->table, index);
+        const ScreenModel *model = &subject->table.models[segment != NULL ? segment->models[0] : 0];
         const double value =
-            segment == NULL
-                ? 0
-                : screen_model_value(&subject->table.models[segment->models[0]], TYPE_F32, index);
-        results[offset] =
-            (uint32_t)number_from_double(TYPE_F32, value) + (offset % 1000 == 999 ? steps : 0);
+            model->shape > SHAPE_STAIR ? screen_model_value(model, TYPE_F32, index) : NAN;
+        const uint64_t right =
+            model->shape == SHAPE_STAIR
+                ? screen_stair_pattern(&model->stair, TYPE_F32, index - model->origin)
+                : number_from_double(TYPE_F32, value);
+        results[offset] = (uint32_t)right + (offset % 1000 == 999 ? steps : 0);
     }
 }
 
@@ -321,6 +328,99 @@ static void every_instruction_set_counts_the_same(void **state) {
     subject_close(&subject);
 }
 
+/* The sieve as one lane of a device would run it. Returns whether it clears the block. What it
+ * clears must have the summary that the whole screen gives. */
+static bool check_sieve(const Subject *subject, uint32_t block, const uint32_t *results) {
+    const ScreenTable *table = &subject->table;
+    const ScreenWork work = {
+        &table->header, table->segments, table->models, {(const uint8_t *)results}, .block = block};
+    SieveRecord record;
+    ScreenSummary sifted;
+    ScreenSummary whole;
+    sieve_lane(&work, 0, &record);
+    sieve_finish(&work, &record);
+    assert_true(sieve_summary(table, block, &record, &sifted));
+    if (sifted.witnesses[GRADE_OPEN].count != 0) {
+        return false;
+    }
+    screen_block(screen_simd(), table, &(ScreenBlock){block, {results}}, &whole, NULL);
+    const double rounding = 0x1p-26; /* only the whole screen fuses multiplications and additions */
+    bool same = sifted.digest == whole.digest && sifted.seen == whole.seen &&
+                memcmp(sifted.above, whole.above, sizeof whole.above) == 0 &&
+                sifted.reach + rounding >= whole.reach && sifted.reach <= whole.reach + 0x1p-9;
+    for (int grade = 0; grade < GRADE_COUNT; grade++) {
+        const ScreenWitness *left = &sifted.witnesses[grade];
+        const ScreenWitness *right = &whole.witnesses[grade];
+        same &= left->count == right->count && fabs(left->key - right->key) <= rounding;
+    }
+    const ScreenWitness *worst = &sifted.witnesses[GRADE_GOOD];
+    if (worst->count != 0) {
+        const uint32_t index = block << SCREEN_BLOCK_BITS | worst->offset;
+        double least;
+        double most;
+        screen_grade(&table->models[screen_segment_at(table, index)->models[0]], TYPE_F32, TYPE_F32,
+                     index, worst->results[0], &least, &most);
+        same &= worst->results[0] == results[worst->offset] && least == worst->key;
+    }
+    if (!same) {
+        fail_msg("%s: the sieve clears block 0x%04x, and the screen sums it up otherwise",
+                 subject->compiled.name, block);
+    }
+    return true;
+}
+
+/* Where the results cross into another binade, if they do. */
+static uint32_t draw_offset(const uint32_t *results, Random *random) {
+    const uint32_t start = (uint32_t)random_below(random, SCREEN_BLOCK);
+    uint32_t offset = start;
+    for (uint32_t i = 0; i < SCREEN_BLOCK; i++) {
+        const uint32_t at = (start + i) % SCREEN_BLOCK;
+        offset = (results[at] & 0x7fffff) < (results[offset] & 0x7fffff) ? at : offset;
+    }
+    return offset;
+}
+
+static void check_sieve_on(const char *api, const char *name) {
+    enum { BLOCKS = 24 };
+    static uint32_t results[SCREEN_BLOCK];
+    Subject subject;
+    subject_open(&subject, api, name, NULL);
+    Random random = random_for(name, 0);
+    size_t cleared = 0;
+    for (size_t i = 0; i < 2 * BLOCKS; i++) {
+        const uint32_t index =
+            i < BLOCKS ? (uint32_t)random_next(&random) : draw_index(&subject.table, &random);
+        const uint32_t block = index >> SCREEN_BLOCK_BITS;
+        fill_block(&subject, block, 0, results);
+        cleared += check_sieve(&subject, block, results) && i < BLOCKS;
+        const uint32_t offset = draw_offset(results, &random);
+        const uint32_t want = results[offset];
+        const uint32_t limit =
+            (uint32_t)subject.table.models[screen_segment_at(&subject.table, index)->models[0]]
+                .good.ulp;
+        const uint32_t wrong[] = {want + 1,         want - 1,         want + limit,
+                                  want - limit,     want + limit + 1, want - limit - 1,
+                                  want - 2 * limit, want ^ 1U << 31,  0,
+                                  0x7f800000,       0x7fc00000};
+        for (size_t k = 0; k < COUNT_OF(wrong); k++) {
+            results[offset] = wrong[k];
+            check_sieve(&subject, block, results);
+        }
+    }
+    assert_in_range(cleared, BLOCKS - 2, BLOCKS);
+    subject_close(&subject);
+}
+
+static void the_sieve_clears_only_what_the_screen_does(void **state) {
+    (void)state;
+    check_sieve_on("opencl", "math.exp.f32");
+    check_sieve_on("opencl", "math.tan.f32");
+    check_sieve_on("opencl", "math.tgamma.f32");
+    check_sieve_on("cuda", "math.cos.f32");
+    check_sieve_on("cuda", "math.sinh.f32");
+    check_sieve_on("cuda", "math.sqrt.f32");
+}
+
 /* ASSAY_SCREEN_CASES="cuda math.y1.f32 ..." holds any other cases to the same checks. */
 static void other_cases_agree(void **state) {
     (void)state;
@@ -337,4 +437,5 @@ TEST_MAIN(TEST(smooth_functions_agree_with_mpfr), TEST(periodic_functions_agree_
           TEST(poles_and_oscillations_agree), TEST(steps_flushing_and_directed_rounding_agree),
           TEST(exact_functions_agree), TEST(conversions_agree), TEST(pairs_agree),
           TEST(integer_functions_agree), TEST(rays_measure_errors_as_mpfr_does),
-          TEST(every_instruction_set_counts_the_same), TEST(other_cases_agree))
+          TEST(every_instruction_set_counts_the_same),
+          TEST(the_sieve_clears_only_what_the_screen_does), TEST(other_cases_agree))

@@ -64,10 +64,13 @@ static bool has_room(const Batches *batches, const Batch *batch, const Slot *slo
     const Operation *first = &batch->slots[0]->compiled.operation;
     const Operation *operation = &slot->compiled.operation;
     const Job *job = batches->harness->job;
-    /* A sweep runs long enough to deserve a kernel of its own. */
+    /* A search runs long enough to deserve a kernel of its own. So does a sweep, which has one, but
+     * a GPU's compiler takes longer to start on a program than the GPU does to sweep. */
     const bool swept =
         !batches->compile_only && (sweep_applies(job, operation) || sweep_applies(job, first));
-    if (swept || !same_build(&first->build, &operation->build)) {
+    const bool brief = target_has(job->target, "gpu") && sweep_is_exhaustive(job, operation) &&
+                       sweep_is_exhaustive(job, first);
+    if ((swept && !brief) || !same_build(&first->build, &operation->build)) {
         return false;
     }
     if (target_has(job->target, "slow_compiler")) {
@@ -130,7 +133,7 @@ bool batches_busy(const Batches *batches) {
     return batches->ahead != NULL && !atomic_load(&batches->ahead->attempted);
 }
 
-static void compile_ahead(Batches *batches) {
+void batches_start_next(Batches *batches) {
     if (batches->harness->job->threads < 2 || batches->harness->job->only != NULL ||
         batches->compile_only || batches_busy(batches)) {
         return;
@@ -223,7 +226,7 @@ void batches_build(Batches *batches, Slot *slot) {
         settle(batches, slot->batch);
     }
     if (slot->error.kind == ERROR_NONE) {
-        compile_ahead(batches);
+        batches_start_next(batches);
     }
 }
 

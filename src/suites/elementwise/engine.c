@@ -309,12 +309,16 @@ static void prepare_slot(OperationMaker *make, Harness *harness, const char *nam
     harness_progress(harness, 0);
 }
 
-/* A GPU's compiler takes over half a second for the screen, which the first sweep has to wait for.
+/* A worker's first sweep on a GPU has to wait for the screen and its own program to compile.
  * Meanwhile the host does its part of the cases to come. */
-static void work_ahead(const Slot *slots, size_t count, Reference *references) {
-    for (size_t i = 0; i < count && sweep_is_preparing(); i++) {
+static void work_ahead(Batches *batches, const Slot *slots, size_t count, Reference *references) {
+    if (!sweep_is_preparing()) {
+        return;
+    }
+    batches_start_next(batches);
+    for (size_t i = 0; i < count && (sweep_is_preparing() || batches_busy(batches)); i++) {
         const CompiledCase *compiled = &slots[i].compiled;
-        if (slots[i].error.kind == ERROR_NONE && references[i].class == NULL &&
+        if (slots[i].error.kind == ERROR_NONE &&
             sweep_is_exhaustive(compiled->harness->job, &compiled->operation)) {
             share_reference(compiled, &references[i]);
             sweep_fit_ahead(compiled);
@@ -327,12 +331,12 @@ static void run_slots(Harness *harness, Slot *slots, size_t count) {
     Reference shared = {0};
     Reference *ahead = memory_zeroed(count, sizeof *ahead);
     batches_plan(&batches, harness, slots, count);
+    work_ahead(&batches, slots, count, ahead);
     for (size_t i = 0; i < count && !harness_retiring(harness); i++) {
         if (!harness_runs(harness, harness->job->cases.items[i])) {
             continue;
         }
         batches_build(&batches, &slots[i]);
-        work_ahead(slots + i, count - i, ahead + i);
         if (ahead[i].class != NULL) {
             reference_free(&shared);
             shared = ahead[i];

@@ -303,11 +303,9 @@ void source_print_program(Text *source, Dialect dialect, CompiledCase *const *ca
         end = source_kernel_end(cases, count, first);
         print_kernel(&kernels, dialect, cases, first, end, &helpers);
     }
-    if (count == 1) {
-        sweep_print_kernel(cases[0], dialect, &helpers, &kernels);
-    }
     TypeSet types = 0;
     for (size_t i = 0; i < count; i++) {
+        sweep_print_kernel(cases[i], dialect, &helpers, &kernels);
         types |= compiled_types(cases[i]);
     }
     kernel_print_prelude(source, dialect, types);

@@ -68,6 +68,9 @@ static bool covers(const ScreenSummary *summary, const ScreenSummary *other) {
 }
 
 bool audit_summaries_agree(const ScreenSummary *left, const ScreenSummary *right) {
+    if (left->skipped || right->skipped) {
+        return true;
+    }
     return left->block == right->block && left->digest == right->digest &&
            left->seen == right->seen && left->unjudged == right->unjudged && covers(left, right) &&
            covers(right, left);

@@ -29,9 +29,10 @@ typedef struct {
 
 static Build builds[SCREEN_SCOPE_COUNT];
 
+/* A work-group takes one block, and then adds up its lanes' records. */
 static const char body[] =
     "GLOBAL const ScreenHeader *header = (GLOBAL const ScreenHeader *)table;\n"
-    "LOCAL ScreenSummary *lanes = (LOCAL ScreenSummary *)shared;\n"
+    "LOCAL Record *lanes = (LOCAL Record *)shared;\n"
     "const u64 slot = GROUP_ID;\n"
     "const u32 lane = (u32)LOCAL_ID;\n"
     "ScreenWork work;\n"
@@ -48,22 +49,31 @@ static const char body[] =
     "    listed[0] = 0;\n"
     "}\n"
     "BARRIER();\n"
-    "screen_lane(&work, lane, &lanes[lane]);\n"
+    "record_lane(&work, lane, &lanes[lane]);\n"
     "SCREEN_NO_UNROLL\n"
     "for (u32 apart = SCREEN_STRIDE / 2; apart > 0; apart /= 2) {\n"
     "    BARRIER();\n"
     "    if (lane < apart) {\n"
-    "        summary_merge(&lanes[lane], &lanes[lane + apart]);\n"
+    "        record_merge(&lanes[lane], &lanes[lane + apart]);\n"
     "    }\n"
     "}\n"
     "if (lane == 0) {\n"
-    "    summary_finish(&work, lanes);\n"
-    "    ((GLOBAL ScreenSummary *)summaries)[first_slot + slot] = lanes[0];\n"
+    "    record_finish(&work, lanes);\n"
+    "    ((GLOBAL Record *)records)[first_slot + slot] = lanes[0];\n"
     "}\n";
+
+size_t device_screen_record_size(ScreenScope scope) {
+    return scope == SCREEN_SIEVE ? sizeof(SieveRecord) : sizeof(ScreenSummary);
+}
 
 ScreenScope device_screen_scope(const Operation *operation, bool formulas) {
     const bool one_f32 = operation->result_count == 1 && operation->results[0] == TYPE_F32;
     return formulas ? SCREEN_OF_FORMULAS : one_f32 ? SCREEN_OF_ONE_F32 : SCREEN_OF_CURVES;
+}
+
+ScreenScope device_screen_first_scope(const Operation *operation) {
+    const ScreenScope whole = device_screen_scope(operation, operation->operand_count > 1);
+    return whole == SCREEN_OF_ONE_F32 && operation->operands[0] == TYPE_F32 ? SCREEN_SIEVE : whole;
 }
 
 static void print_lone_result(Text *source, NumberType result) {
@@ -74,36 +84,54 @@ static void print_lone_result(Text *source, NumberType result) {
                 type.infinity, type.widen, type.size);
 }
 
+static void print_parts(Text *source, const char *const *parts) {
+    for (; *parts != NULL; parts++) {
+        Text path = {0};
+        text_printf(&path, "resources/screen/%s.h", *parts);
+        text_append(source, embedded_text(text_string(&path)));
+        text_free(&path);
+    }
+}
+
 static void print_program(Text *source, Dialect dialect, ScreenScope scope) {
     static const Parameter parameters[SCREEN_PARAMETER_COUNT] = {
         [SCREEN_TABLE] = {PARAMETER_INPUT, TYPE_U8, "table"},
         [SCREEN_BLOCKS] = {PARAMETER_INPUT, TYPE_U32, "blocks"},
         [SCREEN_OUTPUTS] = {PARAMETER_INPUT, TYPE_U8, "outputs"},
-        [SCREEN_SUMMARIES] = {PARAMETER_OUTPUT, TYPE_U8, "summaries"},
+        [SCREEN_RECORDS] = {PARAMETER_OUTPUT, TYPE_U8, "records"},
         [SCREEN_LISTS] = {PARAMETER_OUTPUT, TYPE_U8, "lists"},
         [SCREEN_MODELS_START] = {PARAMETER_VALUE, TYPE_U64, "models_start"},
         [SCREEN_FIRST_SLOT] = {PARAMETER_VALUE, TYPE_U64, "first_slot"},
         [SCREEN_SECOND_START] = {PARAMETER_VALUE, TYPE_U64, "second_start"},
     };
-    static const LocalArray locals[] = {
-        {TYPE_U64, "shared", DEVICE_SCREEN_LANES * sizeof(ScreenSummary) / sizeof(uint64_t)},
+    const LocalArray locals[] = {
+        {TYPE_U64, "shared",
+         DEVICE_SCREEN_LANES * device_screen_record_size(scope) / sizeof(uint64_t)},
         {TYPE_U32, "listed", 1}};
-    static const char *const parts[] = {"device",   "types",  "models", "pairs",
-                                        "integers", "grades", "blocks", "group"};
     /* Half the batch compiles in two thirds of the time, which a short run is mostly made of. */
     const int batch = scope == SCREEN_OF_ONE_F32 ? 2 : 4;
     kernel_print_prelude(source, dialect, type_set_of(TYPE_F64));
     text_printf(source,
                 "#define SCREEN_BATCH %d\n#define SCREEN_STRIDE %d\n#define SCREEN_FORMULAS %d\n",
                 batch, DEVICE_SCREEN_LANES, scope == SCREEN_OF_FORMULAS);
+    /* The sieve is small enough to be inlined anyway, and forcing it takes half as long again. */
+    text_printf(source, "#define SCREEN_FUNCTION DEVICE_FUNCTION %s\n",
+                scope == SCREEN_SIEVE ? "" : "__attribute__((always_inline))");
     if (scope == SCREEN_OF_ONE_F32) {
         print_lone_result(source, TYPE_F32);
     }
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        Text path = {0};
-        text_printf(&path, "resources/screen/%s.h", parts[i]);
-        text_append(source, embedded_text(text_string(&path)));
-        text_free(&path);
+    print_parts(source, (const char *[]){"device", "types", "models", "summary", NULL});
+    if (scope == SCREEN_SIEVE) {
+        print_parts(source, (const char *[]){"sieve", NULL});
+        text_append(source,
+                    "#define Record SieveRecord\n#define record_lane sieve_lane\n"
+                    "#define record_merge sieve_merge\n#define record_finish sieve_finish\n");
+    } else {
+        print_parts(source,
+                    (const char *[]){"pairs", "integers", "grades", "blocks", "lists", NULL});
+        text_append(source,
+                    "#define Record ScreenSummary\n#define record_lane screen_lane\n"
+                    "#define record_merge summary_merge\n#define record_finish summary_finish\n");
     }
     kernel_print(
         source, dialect,

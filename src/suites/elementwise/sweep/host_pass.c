@@ -57,8 +57,7 @@ static void visit_slot(void *context, size_t staged, uint32_t thread) {
     const Pass *pass = context;
     Sweep *sweep = pass->sweep;
     const uint32_t width = sweep->operation->width;
-    const size_t item = pass->items->numbers[pass->first + staged / width];
-    const size_t slot = item * width + staged % width;
+    const size_t slot = plan_slot(sweep, pass->items, pass->first * width + staged);
     if (slot < sweep->slot_count) {
         const ScreenBlock block =
             stage_block(sweep, &pass->stage, pass->results, staged, sweep->blocks[slot]);

@@ -134,12 +134,14 @@ void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *hel
         print_planted_input(&body, compiled, dialect);
     }
     print_stores(&body, compiled, dialect);
+    char *name = string_printf(SWEEP_KERNEL_NAME, compiled->entry);
     kernel_print(kernel, dialect,
-                 &(KernelSource){.name = SWEEP_KERNEL_NAME,
+                 &(KernelSource){.name = name,
                                  .parameters = parameters,
                                  .parameter_count = PARAMETER_COUNT,
                                  .body = text_string(&body),
                                  .whole_groups = true});
+    free(name);
     list_free(&names);
     text_free(&body);
 }
@@ -153,7 +155,7 @@ static bool upload_blocks(const Sweep *sweep, const Items *items, Stage *stage, 
     const size_t slots = items->count * width;
     uint32_t *blocks = memory_zeroed(slots + 1, sizeof *blocks);
     for (size_t slot = 0; slot < slots; slot++) {
-        blocks[slot] = sweep->blocks[(size_t)items->numbers[slot / width] * width + slot % width];
+        blocks[slot] = sweep->blocks[plan_slot(sweep, items, slot)];
     }
     const size_t size = slots * sizeof *blocks;
     const bool uploaded =

@@ -108,6 +108,11 @@ Items plan_items(const Sweep *sweep, const bool *marks, bool wanted) {
     return items;
 }
 
+size_t plan_slot(const Sweep *sweep, const Items *items, size_t place) {
+    const uint32_t width = sweep->operation->width;
+    return (size_t)items->numbers[place / width] * width + place % width;
+}
+
 uint32_t plan_work_item(const Sweep *sweep, size_t slot, uint32_t offset, uint64_t *rows) {
     const Operation *operation = sweep->operation;
     const uint32_t own_lane = (uint32_t)(slot % operation->width);

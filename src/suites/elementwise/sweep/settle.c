@@ -300,7 +300,7 @@ void settle_block(Sweep *sweep, size_t slot, const ScreenBlock *block, Bench *be
         count_decided(sweep, bench, slot);
     }
     try_open(&(Docket){sweep, bench, slot, block});
-    if (context != NULL && earlier.digest != summary->digest) {
+    if (context != NULL && !earlier.skipped && earlier.digest != summary->digest) {
         atomic_fetch_add((atomic_size_t *)context, 1);
         keep_vanished(sweep, bench, slot, block, &earlier);
     }

@@ -10,7 +10,7 @@
 #include "judge/screen.h"
 #include "suites/elementwise/sweep/sweep.h"
 
-#define SWEEP_KERNEL_NAME "sweep"
+#define SWEEP_KERNEL_NAME "sweep_%zu" /* by the case's entry in its program */
 /* The index that a planted fault spoils: no special value, and no edge of a block. */
 #define PLANTED_INDEX UINT32_C(0x3f9e0653)
 
@@ -56,6 +56,8 @@ size_t plan_runs(const CompiledCase *compiled, IndexRun *runs);
 void plan_slots(Sweep *sweep, const IndexRun *runs, size_t run_count);
 /* The items that have a slot whose mark is `wanted`; all of them if `marks` is NULL. */
 Items plan_items(const Sweep *sweep, const bool *marks, bool wanted);
+/* The slots of some items lie in a row: which is the one at a place in that row. */
+size_t plan_slot(const Sweep *sweep, const Items *items, size_t place);
 /* The operands of every lane of the work-item that a slot's input is in. Returns its lane. */
 uint32_t plan_work_item(const Sweep *sweep, size_t slot, uint32_t offset, uint64_t *rows);
 
@@ -137,7 +139,7 @@ enum {
     SCREEN_TABLE,
     SCREEN_BLOCKS,
     SCREEN_OUTPUTS,
-    SCREEN_SUMMARIES,
+    SCREEN_RECORDS,
     SCREEN_LISTS,
     SCREEN_MODELS_START,
     SCREEN_FIRST_SLOT,
@@ -145,15 +147,21 @@ enum {
     SCREEN_PARAMETER_COUNT,
 };
 
-/* Each serves all that the one before it does, and takes longer to compile and to run. */
+/* Each decides all that the one before it does, and takes longer to compile and to run. */
 typedef enum {
+    SCREEN_SIEVE,
     SCREEN_OF_ONE_F32,
     SCREEN_OF_CURVES,
     SCREEN_OF_FORMULAS,
     SCREEN_SCOPE_COUNT,
 } ScreenScope;
 
+/* The smallest that decides all that the models can. */
 ScreenScope device_screen_scope(const Operation *operation, bool formulas);
+/* The one that a sweep is likely to need, before its table is known. */
+ScreenScope device_screen_first_scope(const Operation *operation);
+/* Of what it writes for each block. */
+size_t device_screen_record_size(ScreenScope scope);
 void device_screen_start(Device *device, ScreenScope scope);
 /* Waits for it. It lasts as long as the worker. */
 Kernel *device_screen_kernel(Device *device, ScreenScope scope, Error *error);

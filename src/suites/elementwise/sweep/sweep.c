@@ -38,9 +38,8 @@ void sweep_prepare(const CompiledCase *compiled) {
     const Job *job = compiled->harness->job;
     if (sweep_is_exhaustive(job, &compiled->operation) &&
         !record_flag(job->options, "compile-only") && device_pass_applies(compiled, &(Error){0})) {
-        device_screen_start(
-            compiled->harness->device,
-            device_screen_scope(&compiled->operation, compiled->operation.operand_count > 1));
+        device_screen_start(compiled->harness->device,
+                            device_screen_first_scope(&compiled->operation));
     }
 }
 
@@ -164,8 +163,9 @@ static bool sweep_all(CompiledCase *compiled, Tally *swept, json_t *remarks, Err
     Sweep sweep;
     sweep_open(&sweep, compiled);
     lap(remarks, "table", &start);
-    sweep.kernel =
-        sweep.device->api->kernel(sweep.device, compiled->program, SWEEP_KERNEL_NAME, error);
+    char *name = string_printf(SWEEP_KERNEL_NAME, compiled->entry);
+    sweep.kernel = sweep.device->api->kernel(sweep.device, compiled->program, name, error);
+    free(name);
     Items audited = audit_items(&sweep);
     bool ran = sweep.kernel != NULL && audit_table(&sweep, &audited, doubt, error);
     lap(remarks, "audit", &start);

@@ -14,7 +14,7 @@ bool sweep_applies(const Job *job, const Operation *operation);
 /* Whether it then tries every input. */
 bool sweep_is_exhaustive(const Job *job, const Operation *operation);
 
-/* Appends the sweep's kernel, if it has one, to the program of a case that is built alone. */
+/* Appends the sweep's kernel, if the case has one, to its program. */
 void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *helpers, Text *kernel);
 /* Starts in the background what the case's sweep will need from the device's compiler. */
 void sweep_prepare(const CompiledCase *compiled);

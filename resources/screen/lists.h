@@ -1,4 +1,4 @@
-/* On a device a work-group screens one block, and then adds up its lanes' summaries. */
+/* A device lists the first open inputs of each block, so that the block need not run again. */
 
 SCREEN_FUNCTION void sink_batch(const ScreenWork *work, Window window, const Grades *grades) {
     if (grades->all_good || *work->sink.listed >= SCREEN_LISTED) {
@@ -22,26 +22,4 @@ SCREEN_FUNCTION void sink_batch(const ScreenWork *work, Window window, const Gra
             }
         }
     }
-}
-
-SCREEN_FUNCTION void summary_merge(LOCAL ScreenSummary *summary, LOCAL const ScreenSummary *other) {
-    SCREEN_NO_UNROLL
-    for (int grade = 0; grade < GRADE_COUNT; grade++) {
-        LOCAL ScreenWitness *mine = &summary->witnesses[grade];
-        LOCAL const ScreenWitness *theirs = &other->witnesses[grade];
-        if (theirs->key > mine->key ||
-            (theirs->key == mine->key && theirs->offset < mine->offset)) {
-            mine->key = theirs->key;
-            mine->offset = theirs->offset;
-        }
-        mine->count += theirs->count;
-    }
-    SCREEN_NO_UNROLL
-    for (int edge = 0; edge < SCREEN_EDGES; edge++) {
-        summary->above[edge] += other->above[edge];
-    }
-    summary->reach = larger_of(summary->reach, other->reach);
-    summary->digest += other->digest;
-    summary->seen += other->seen;
-    summary->unjudged += other->unjudged;
 }

@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""Sweeps cases with the screen on the device and then on the host, and compares the results.
+
+Without names it takes every scalar f32 function of one operand. The status is 1 if they differ.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+CACHE_VARIABLES = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"]
+KEYS = ["status", "inputs", "failures", "max_ulp", "worst", "digest", "histogram"]
+
+
+def unary_functions(assay: str) -> list[str]:
+    listed = subprocess.run([assay, "list", "--tier", "standard", "math.*.f32"],
+                            capture_output=True, text=True, check=True)
+    scalar = [name for name in listed.stdout.split() if name.count(".") == 2]
+    # With too many operands, eval says how many it takes and opens no device.
+    return [name for name in scalar if "takes 1 operand," in subprocess.run(
+        [assay, "eval", name, *["1"] * 9], capture_output=True, text=True, check=False).stderr]
+
+
+def sweep(options: argparse.Namespace, cases: list[str], judge: str) -> dict[str, dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.monotonic()
+        done = subprocess.run(
+            [options.assay, "run", *cases, "--tier", "full", "--on", options.on, "--judge", judge,
+             "--out", f"{folder}/out"], capture_output=True, text=True, check=False,
+            env={**os.environ, **dict.fromkeys(CACHE_VARIABLES, folder)})
+        seconds = time.monotonic() - start
+        if done.returncode not in (0, 1):
+            sys.exit(f"assay ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
+        records = map(json.loads, Path(folder, "out", "results.jsonl").read_text().splitlines())
+        ran = {f"{record['case']} on {record['target']}": record for record in records
+               if record["type"] == "result" and record["status"] != "Skip"}
+    others = [name for name, result in ran.items()
+              if not result.get("exhaustive") or result.get("judge") != judge]
+    print(f"{judge}: {len(ran) - len(others)} cases swept in {seconds:.1f} s", flush=True)
+    for name in others:
+        print(f"  not so: {name}, {ran[name]['status']} {ran[name].get('details', '')}")
+    return ran
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*")
+    parser.add_argument("--on", required=True, help="as for assay run")
+    parser.add_argument("--assay", default=str(Path(__file__).parent.parent / "build" / "assay"))
+    options = parser.parse_intermixed_args()
+
+    cases = options.cases or unary_functions(options.assay)
+    device, host = sweep(options, cases, "device"), sweep(options, cases, "host")
+    differences = 0
+    for name in sorted(device.keys() | host.keys()):
+        for key in KEYS:
+            left, right = device.get(name, {}).get(key), host.get(name, {}).get(key)
+            if left != right:
+                differences += 1
+                print(f"{name}: {key} is {left} on the device and {right} on the host")
+    print(f"{differences} differences in {', '.join(KEYS)}")
+    sys.exit(1 if differences else 0)
+
+
+if __name__ == "__main__":
+    main()
