@@ -7,6 +7,7 @@ Without names it takes every scalar f32 function of one operand. The status is 1
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parent.parent
+CATALOGUE = ROOT / "src" / "suites" / "math" / "catalogue.c"
 CACHE_VARIABLES = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"]
 KEYS = ["status", "inputs", "failures", "max_ulp", "worst", "digest", "histogram"]
 
@@ -21,10 +24,8 @@ KEYS = ["status", "inputs", "failures", "max_ulp", "worst", "digest", "histogram
 def unary_functions(assay: str) -> list[str]:
     listed = subprocess.run([assay, "list", "--tier", "standard", "math.*.f32"],
                             capture_output=True, text=True, check=True)
-    scalar = [name for name in listed.stdout.split() if name.count(".") == 2]
-    # With too many operands, eval says how many it takes and opens no device.
-    return [name for name in scalar if "takes 1 operand," in subprocess.run(
-        [assay, "eval", name, *["1"] * 9], capture_output=True, text=True, check=False).stderr]
+    names = re.findall(r'\{"(\w+)", "\w:', CATALOGUE.read_text())  # a signature such as "f:fi"
+    return sorted({f"math.{name}.f32" for name in names} & set(listed.stdout.split()))
 
 
 def sweep(options: argparse.Namespace, cases: list[str], judge: str) -> dict[str, dict[str, Any]]:
@@ -52,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*")
     parser.add_argument("--on", required=True, help="as for assay run")
-    parser.add_argument("--assay", default=str(Path(__file__).parent.parent / "build" / "assay"))
+    parser.add_argument("--assay", default=str(ROOT / "build" / "assay"))
     options = parser.parse_intermixed_args()
 
     cases = options.cases or unary_functions(options.assay)
