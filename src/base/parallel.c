@@ -54,3 +54,14 @@ void parallel_for(size_t count, uint32_t threads, ParallelBody *body, void *cont
     }
     free(helpers);
 }
+
+bool parallel_start_compiler(pthread_t *thread, void *(*body)(void *), void *argument) {
+    /* Some compilers recurse deeply, and expect the main thread's stack. */
+    enum { STACK_BYTES = 16 << 20 };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool started = pthread_create(thread, &attributes, body, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}

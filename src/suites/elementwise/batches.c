@@ -15,8 +15,6 @@
 enum {
     MOST_LITERAL_CALLS = 1024,
     MOST_CASES = 2048, /* where the compiler takes seconds on the smallest program */
-    /* Some drivers' compilers recurse deeply, and expect the main thread's stack. */
-    COMPILER_STACK_BYTES = 16 << 20,
 };
 
 struct Batch {
@@ -108,6 +106,7 @@ void batches_plan(Batches *batches, Harness *harness, Slot *slots, size_t count)
 
 static void *compile(void *argument) {
     Batch *batch = argument;
+    sweep_let_screen_go_first();
     const double start = clock_seconds();
     Text source = {0};
     parallel_reset_float_mode();
@@ -145,12 +144,7 @@ void batches_start_next(Batches *batches) {
             continue;
         }
         harness_announce(batches->harness, NULL, "compiling");
-        pthread_attr_t attributes;
-        pthread_attr_init(&attributes);
-        pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
-        batches->ahead =
-            pthread_create(&batches->thread, &attributes, compile, batch) == 0 ? batch : NULL;
-        pthread_attr_destroy(&attributes);
+        batches->ahead = parallel_start_compiler(&batches->thread, compile, batch) ? batch : NULL;
         return;
     }
 }

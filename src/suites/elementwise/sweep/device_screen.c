@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/parallel.h"
+#include "suites/elementwise/sweep/turn.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -11,8 +12,6 @@
 #include <stdio.h>
 
 #define KERNEL_NAME "screen"
-
-enum { COMPILER_STACK_BYTES = 16 << 20 };
 
 /* A worker has one device, and keeps one build of each scope. */
 typedef struct {
@@ -22,6 +21,7 @@ typedef struct {
     bool running;
     atomic_bool finished;
     pthread_t thread;
+    Turn turn;
     Program *program;
     Kernel *kernel;
     Error error;
@@ -143,8 +143,10 @@ static void *compile(void *argument) {
     Text source = {0};
     Text log = {0};
     print_program(&source, build->device->api->dialect, build->scope);
+    turn_wait(&build->turn);
     build->program = build->device->api->compile(build->device, text_string(&source),
                                                  &(BuildOptions){0}, &log, &build->error);
+    turn_end(&build->turn);
     parallel_reset_float_mode();
     if (build->program == NULL) {
         fputs(text_string(&log), stderr); /* to the run's driver.log */
@@ -161,11 +163,8 @@ void device_screen_start(Device *device, ScreenScope scope) {
         return;
     }
     *build = (Build){.device = device, .scope = scope, .started = true};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
-    build->running = pthread_create(&build->thread, &attributes, compile, build) == 0;
-    pthread_attr_destroy(&attributes);
+    build->turn = turn_ask(device, scope);
+    build->running = parallel_start_compiler(&build->thread, compile, build);
     if (!build->running) {
         compile(build);
     }

@@ -20,6 +20,8 @@ void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *hel
 void sweep_prepare(const CompiledCase *compiled);
 /* Whether any of that is still under way. */
 bool sweep_is_preparing(void);
+/* Call it before compiling a case: other workers may be waiting for this one's screen. */
+void sweep_let_screen_go_first(void);
 /* Fits the curves of an exhaustive sweep, which then finds them in the run's store. */
 void sweep_fit_ahead(const CompiledCase *compiled);
 /* Waits for all that sweep_prepare() started. */
