@@ -152,3 +152,12 @@ char *path_find_program(const char *name) {
     list_free(&folders);
     return found;
 }
+
+const char *folder_of_run(void) {
+    static char *folder;
+    if (folder == NULL) {
+        const char *value = getenv("ASSAY_SCRATCH");
+        folder = value != NULL ? string_copy(value) : NULL;
+    }
+    return folder;
+}

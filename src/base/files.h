@@ -16,6 +16,9 @@ bool folder_make(const char *path, Error *error); /* with its parents */
 void folder_remove(const char *path);             /* with all that is in it */
 /* A new empty folder under $TMPDIR. A worker's $TMPDIR goes when the run ends. */
 char *folder_temporary(Error *error);
+/* What the workers of a run share; NULL outside one. Ask once before there are other threads: a
+ * driver that loads may change the environment. */
+const char *folder_of_run(void);
 /* $XDG_CACHE_HOME/assay/NAME, made if need be. */
 char *folder_cache(const char *name, Error *error);
 

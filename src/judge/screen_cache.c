@@ -10,9 +10,9 @@
 
 enum { LARGEST_FILE = 256 << 20 };
 
-/* NULL outside a run, which is what sets the variable. */
+/* NULL outside a run. */
 static char *path_of(const Operation *operation, uint32_t result) {
-    const char *folder = getenv("ASSAY_SCRATCH");
+    const char *folder = folder_of_run();
     return folder == NULL
                ? NULL
                : string_printf("%s/%s.%u.curves", folder, operation->mathematics, result);

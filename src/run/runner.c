@@ -61,8 +61,9 @@ void runner_add(Runner *runner, const Job *job, void *tag) {
     lane->runner = runner;
     lane->tag = tag;
     const size_t size = lane->pacing.batch > 0 ? lane->pacing.batch : 1;
-    for (size_t from = 0; from < job->cases.count; from += size) {
-        add_cases(schedule_add_batch(lane, STAGE_FIRST, false), &job->cases, from, from + size);
+    for (size_t from = 0, to = 0; from < job->cases.count; from = to) {
+        to = from + (from == 0 && lane->pacing.first_batch > 0 ? lane->pacing.first_batch : size);
+        add_cases(schedule_add_batch(lane, STAGE_FIRST, false), &job->cases, from, to);
     }
     runner->total += job->cases.count;
 }

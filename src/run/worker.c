@@ -1,6 +1,5 @@
 #include "run/worker.h"
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/record.h"
@@ -97,15 +96,14 @@ static bool execute(const json_t *request) {
     Job job = job_from_json(json_object_get(request, "job"));
     Harness harness = {
         .job = &job,
-        .device = device_for(&job),
         .library = library_named(record_string(job.library, "name", "")),
+        .open = device_for,
         .send = send_message,
         .plant_random = random_for("plant", job.plant_seed),
     };
-    if (harness.device != NULL) {
-        send_phase("preparing");
-        harness.last_report = clock_seconds();
-        suite_of(job.cases.items[0])->run(&harness);
+    const Suite *suite = suite_of(job.cases.items[0]);
+    if (suite->opens_device || harness_open_device(&harness)) {
+        suite->run(&harness);
     }
     const bool fit = harness.device != NULL && !harness.retiring && job.plant == NULL;
     job_free(&job);
@@ -124,6 +122,7 @@ int worker_main(void) {
     prctl(PR_SET_NAME, "assay-worker");
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IONBF, 0); /* a driver's last words must outlive its crash */
+    folder_of_run();
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, requests) > 0) {

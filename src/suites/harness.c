@@ -25,6 +25,17 @@ void harness_announce_brief(Harness *harness, const char *name, const char *phas
                             "at_most", seconds));
 }
 
+bool harness_open_device(Harness *harness) {
+    if (harness->device == NULL) {
+        harness->device = harness->open(harness->job);
+    }
+    if (harness->device != NULL) {
+        harness_announce(harness, NULL, "preparing");
+        harness->last_report = clock_seconds();
+    }
+    return harness->device != NULL;
+}
+
 void harness_progress(Harness *harness, double fraction) {
     static atomic_llong last_tick;
     const long long tick = (long long)(clock_seconds() * 10);

@@ -11,16 +11,20 @@
 
 typedef struct {
     const Job *job;
-    Device *device;         /* open already: a driver loads before any library */
+    Device *device;         /* opened first: a driver loads before any library */
     const Library *library; /* NULL where the suite tests the device itself */
 
     /* The rest is the harness's own. */
+    Device *(*open)(const Job *job);
     void (*send)(json_t *message); /* takes the message; safe from any thread */
     Random plant_random;
     double last_report;
     size_t reported;
     bool retiring;
 } Harness;
+
+/* If it fails, the runner has been told why, and no result is due. */
+bool harness_open_device(Harness *harness);
 
 /* Call before each vendor call, so that a crash or hang is laid on the right case. `name` is NULL
  * for work that several cases share: the batch is then halved until one is left. The phase reads

@@ -8,10 +8,11 @@
 
 /* How the runner should hand out the suite's cases on one target. */
 typedef struct {
-    uint32_t batch;      /* the most neighbours in the list that share a job */
-    uint32_t workers;    /* the most workers at once on the target; 0 for any number */
-    double timeout;      /* seconds without progress, where the user gives no --timeout */
-    bool shared_reviews; /* compiles are dear, and the suite honours Job.only */
+    uint32_t batch;       /* the most neighbours in the list that share a job */
+    uint32_t first_batch; /* fewer for the first job, whose worker has more to do; or 0 */
+    uint32_t workers;     /* the most workers at once on the target; 0 for any number */
+    double timeout;       /* seconds without progress, where the user gives no --timeout */
+    bool shared_reviews;  /* compiles are dear, and the suite honours Job.only */
 } Pacing;
 
 /* A fault that `selftest` puts between the suite and a real device or library. */
@@ -81,6 +82,7 @@ typedef struct {
 
     /* Reports one result for each case of the job, unless the harness is retiring. */
     void (*run)(Harness *harness);
+    bool opens_device; /* run() calls harness_open_device(), so that host work can overlap it */
 
     /* Optional, for `eval`: turns the command line's words into Job.inputs. Its result then has
      * "values". */

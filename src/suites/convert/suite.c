@@ -38,6 +38,7 @@ const Suite convert_suite = {
     .check = check,
     .pacing = elementwise_pacing,
     .run = run,
+    .opens_device = true,
     .parse_inputs = elementwise_parse_inputs,
     .vary = vary,
     .shrink = shrink,

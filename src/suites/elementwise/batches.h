@@ -28,8 +28,6 @@ typedef struct {
 
 /* Groups the slots that have no error. */
 void batches_plan(Batches *batches, Harness *harness, Slot *slots, size_t count);
-/* Starts on the next program in a second thread, if the job has one to spare. */
-void batches_start_next(Batches *batches);
 /* Gives the slot its kernel, or its error. A program that does not build is halved until the cases
  * at fault are alone. Then starts on the next program. */
 void batches_build(Batches *batches, Slot *slot);

@@ -6,21 +6,13 @@
 #include "suites/elementwise/batches.h"
 #include "suites/elementwise/inputs.h"
 #include "suites/elementwise/judging.h"
+#include "suites/elementwise/lookahead.h"
 #include "suites/elementwise/prepare.h"
 #include "suites/elementwise/sample_record.h"
 #include "suites/elementwise/sweep/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Inputs with their expected values. */
-typedef struct {
-    char mathematics[sizeof((Operation *)NULL)->mathematics];
-    const OperationClass *class;
-    InputRows rows;
-    void *expected;
-    bool exhaustive;
-} Reference;
 
 /* What the runs of one case came to. */
 typedef struct {
@@ -35,9 +27,11 @@ typedef struct {
 Pacing elementwise_pacing(const Job *job) {
     const bool slow_compiler = target_has(job->target, "slow_compiler");
     if (job->tier == TIER_FULL && !record_flag(job->options, "compile-only")) {
-        /* A sweep keeps every core busy by itself. One on a GPU leaves gaps for a few more. */
+        /* A sweep keeps every core busy by itself. One on a GPU leaves gaps for a few more,
+         * of which the first also builds the screen. */
         const bool gpu = target_has(job->target, "gpu");
-        return (Pacing){.batch = gpu ? 3 : 16, .workers = gpu ? 4 : 1, .timeout = 300};
+        return gpu ? (Pacing){.batch = 3, .first_batch = 1, .workers = 4, .timeout = 300}
+                   : (Pacing){.batch = 16, .workers = 1, .timeout = 300};
     }
     if (slow_compiler) {
         return (Pacing){
@@ -45,29 +39,6 @@ Pacing elementwise_pacing(const Job *job) {
     }
     /* A GPU's host has many cores, which smaller jobs keep busy to the end. */
     return (Pacing){.batch = target_has(job->target, "gpu") ? 64 : 128, .timeout = 180};
-}
-
-static void reference_free(Reference *reference) {
-    free(reference->rows.bits);
-    free(reference->expected);
-    *reference = (Reference){0};
-}
-
-/* The tier's inputs, which are kept for the next case of the same mathematics. */
-static void share_reference(const CompiledCase *compiled, Reference *shared) {
-    const Job *job = compiled->harness->job;
-    const Operation *operation = &compiled->operation;
-    if (shared->class == operation->class &&
-        string_equal(shared->mathematics, operation->mathematics)) {
-        return;
-    }
-    reference_free(shared);
-    memcpy(shared->mathematics, operation->mathematics, sizeof shared->mathematics);
-    shared->class = operation->class;
-    /* Ahead of a sweep of every input, a small sample is enough. */
-    const Tier tier = sweep_is_exhaustive(job, operation) ? TIER_QUICK : job->tier;
-    shared->exhaustive = inputs_for_tier(compiled, tier, job->seed, &shared->rows);
-    shared->expected = judging_expect(compiled, &shared->rows);
 }
 
 static json_t *values_record(const CompiledCase *compiled, const Lanes *lanes,
@@ -175,7 +146,7 @@ static bool run_sweep(CompiledCase *compiled, Runs *runs, Error *error) {
 
 static bool run_tier(CompiledCase *compiled, Reference *shared, Runs *runs, Error *error) {
     const Job *job = compiled->harness->job;
-    share_reference(compiled, shared);
+    reference_share(compiled, shared);
     Lanes lanes = {.rows = &shared->rows, .count = shared->rows.rows};
     uint32_t *order = NULL;
     if (compiled->operation.width > 1) {
@@ -303,54 +274,29 @@ static void prepare_slot(OperationMaker *make, Harness *harness, const char *nam
         slot->error = error;
     }
     compiled->harness = harness;
-    if (slot->error.kind == ERROR_NONE) {
-        sweep_prepare(compiled);
-    }
     harness_progress(harness, 0);
 }
 
-/* A worker's first sweep on a GPU has to wait for the screen and its own program to compile.
- * Meanwhile the host does its part of the cases to come. */
-static void work_ahead(Batches *batches, const Slot *slots, size_t count, Reference *references) {
-    if (!sweep_is_preparing()) {
-        return;
-    }
-    batches_start_next(batches);
-    for (size_t i = 0; i < count && (sweep_is_preparing() || batches_busy(batches)); i++) {
-        const CompiledCase *compiled = &slots[i].compiled;
-        if (slots[i].error.kind == ERROR_NONE &&
-            sweep_is_exhaustive(compiled->harness->job, &compiled->operation)) {
-            share_reference(compiled, &references[i]);
-            sweep_fit_ahead(compiled);
+static void run_slots(Harness *harness, Slot *slots, size_t count, Lookahead *lookahead) {
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i].error.kind == ERROR_NONE) {
+            sweep_prepare(&slots[i].compiled);
         }
     }
-}
-
-static void run_slots(Harness *harness, Slot *slots, size_t count) {
     Batches batches;
     Reference shared = {0};
-    Reference *ahead = memory_zeroed(count, sizeof *ahead);
     batches_plan(&batches, harness, slots, count);
-    work_ahead(&batches, slots, count, ahead);
     for (size_t i = 0; i < count && !harness_retiring(harness); i++) {
         if (!harness_runs(harness, harness->job->cases.items[i])) {
             continue;
         }
         batches_build(&batches, &slots[i]);
-        if (ahead[i].class != NULL) {
-            reference_free(&shared);
-            shared = ahead[i];
-            ahead[i] = (Reference){0};
-        }
+        lookahead_take(lookahead, i, &shared);
         report_slot(&batches, &slots[i], &shared);
     }
     batches_free(&batches);
     sweep_settle();
     reference_free(&shared);
-    for (size_t i = 0; i < count; i++) {
-        reference_free(&ahead[i]);
-    }
-    free(ahead);
 }
 
 void elementwise_run(OperationMaker *make, Harness *harness) {
@@ -368,7 +314,11 @@ void elementwise_run(OperationMaker *make, Harness *harness) {
         prepare_slot(make, harness, names->items[i], &code, &slots[i]);
         slots[i].compiled.workspace = &workspace;
     }
-    run_slots(harness, slots, names->count);
+    Lookahead *lookahead = lookahead_start(harness, slots, names->count);
+    if (harness_open_device(harness)) {
+        run_slots(harness, slots, names->count, lookahead);
+    }
+    lookahead_free(lookahead);
     workspace_free(&workspace, harness->device);
     for (size_t i = 0; i < names->count; i++) {
         prepare_release(&slots[i].compiled);

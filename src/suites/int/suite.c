@@ -126,6 +126,7 @@ const Suite int_suite = {
     .check = check,
     .pacing = elementwise_pacing,
     .run = run,
+    .opens_device = true,
     .parse_inputs = elementwise_parse_inputs,
     .vary = vary,
     .shrink = shrink,

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
 #define KERNEL_NAME "screen"
@@ -19,7 +18,6 @@ typedef struct {
     ScreenScope scope;
     bool started;
     bool running;
-    atomic_bool finished;
     pthread_t thread;
     Turn turn;
     Program *program;
@@ -114,9 +112,7 @@ static void print_program(Text *source, Dialect dialect, ScreenScope scope) {
     text_printf(source,
                 "#define SCREEN_BATCH %d\n#define SCREEN_STRIDE %d\n#define SCREEN_FORMULAS %d\n",
                 batch, DEVICE_SCREEN_LANES, scope == SCREEN_OF_FORMULAS);
-    /* The sieve is small enough to be inlined anyway, and forcing it takes half as long again. */
-    text_printf(source, "#define SCREEN_FUNCTION DEVICE_FUNCTION %s\n",
-                scope == SCREEN_SIEVE ? "" : "__attribute__((always_inline))");
+    text_append(source, "#define SCREEN_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))\n");
     if (scope == SCREEN_OF_ONE_F32) {
         print_lone_result(source, TYPE_F32);
     }
@@ -153,7 +149,6 @@ static void *compile(void *argument) {
     }
     text_free(&source);
     text_free(&log);
-    atomic_store(&build->finished, true);
     return NULL;
 }
 
@@ -175,14 +170,6 @@ static void join(Build *build) {
         pthread_join(build->thread, NULL);
         build->running = false;
     }
-}
-
-bool sweep_is_preparing(void) {
-    bool preparing = false;
-    for (const Build *build = builds; build < builds + SCREEN_SCOPE_COUNT; build++) {
-        preparing |= build->running && !atomic_load(&build->finished);
-    }
-    return preparing;
 }
 
 void sweep_settle(void) {

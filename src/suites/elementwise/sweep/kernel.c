@@ -10,9 +10,18 @@
 enum {
     /* f16 that is only stored must lie in global memory: 16 bits for each operand and result. */
     SCRATCH_COLUMNS = 2,
+    GPU_PASSES = 8,
 };
 
 enum { BLOCKS, OUTPUTS, FIRST_SLOT, SECOND_START, SCRATCH_START, PARAMETER_COUNT };
+
+/* The inputs that a work-item takes in turn. A GPU takes longer to start a group than to compute a
+ * cheap function. */
+static uint32_t passes_of(const CompiledCase *compiled) {
+    return sweep_is_offloaded(compiled->harness->job) && !compiled->operation.half_storage
+               ? GPU_PASSES
+               : 1;
+}
 
 static void print_type(Text *body, const CompiledCase *compiled, Dialect dialect, NumberType type) {
     kernel_print_type(body, dialect, compiled_storage_type(compiled, type), 1);
@@ -43,8 +52,7 @@ static void print_operands(Text *body, const CompiledCase *compiled, Dialect dia
     const Operation *operation = &compiled->operation;
     uint32_t shift = screen_index_bits(operation);
     for (uint32_t lane = 0; lane < operation->width; lane++) {
-        text_printf(body, "const u32 index%u = blocks[first_slot + slot + %u] << %d | offset;\n",
-                    lane, lane, SCREEN_BLOCK_BITS);
+        text_printf(body, "const u32 index%u = block%u | offset;\n", lane, lane);
     }
     for (uint32_t k = 0; k < operation->operand_count; k++) {
         const NumberType type = operation->operands[k];
@@ -118,12 +126,22 @@ void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *hel
     Text body = {0};
     StringList names = {0};
     /* Written so that a compiler sees that a group has one block, and its results in a row. */
+    const uint32_t passes = passes_of(compiled);
     text_printf(&body,
-                "const u64 group_start = (u64)GROUP_ID * LOCAL_SIZE;\n"
-                "const u64 slot = (group_start >> %d) * %u;\n"
-                "const u64 place = (group_start & %d) + LOCAL_ID;\n"
+                "const u64 group_start = (u64)GROUP_ID * LOCAL_SIZE * %u;\n"
+                "const u64 slot = (group_start >> %d) * %u;\n",
+                passes, SCREEN_BLOCK_BITS, operation->width);
+    for (uint32_t lane = 0; lane < operation->width; lane++) {
+        text_printf(&body, "const u32 block%u = blocks[first_slot + slot + %u] << %d;\n", lane,
+                    lane, SCREEN_BLOCK_BITS);
+    }
+    if (passes > 1) {
+        text_printf(&body, "#pragma unroll 1\nfor (u32 pass = 0; pass < %u; pass++) {\n", passes);
+    }
+    text_printf(&body,
+                "const u64 place = (group_start & %d) + LOCAL_ID%s;\n"
                 "const u32 offset = (u32)place;\n",
-                SCREEN_BLOCK_BITS, operation->width, SCREEN_BLOCK - 1);
+                SCREEN_BLOCK - 1, passes > 1 ? " + pass * (u32)LOCAL_SIZE" : "");
     print_operands(&body, compiled, dialect, &names);
     print_poisoned_results(&body, compiled, dialect, &names);
     const char *const *pointers = (const char *const *)names.items;
@@ -134,6 +152,7 @@ void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *hel
         print_planted_input(&body, compiled, dialect);
     }
     print_stores(&body, compiled, dialect);
+    text_append(&body, passes > 1 ? "}\n" : "");
     char *name = string_printf(SWEEP_KERNEL_NAME, compiled->entry);
     kernel_print(kernel, dialect,
                  &(KernelSource){.name = name,
@@ -204,7 +223,8 @@ bool stage_run(const Sweep *sweep, const Stage *stage, size_t first, size_t coun
         [SCRATCH_START] = {.value = stage->scratch_start},
     };
     /* A device picks a power of two for its groups, so none lies in two blocks. */
-    const Launch launch = {arguments, PARAMETER_COUNT, count * SCREEN_BLOCK, 0};
+    const Launch launch = {arguments, PARAMETER_COUNT,
+                           count * SCREEN_BLOCK / passes_of(sweep->compiled), 0};
     return device->api->fill(device, &stage->results, 0, OUTPUT_POISON, stage->scratch_start,
                              error) &&
            device->api->launch(device, sweep->kernel, &launch, error);

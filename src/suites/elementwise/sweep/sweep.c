@@ -34,6 +34,11 @@ bool sweep_is_exhaustive(const Job *job, const Operation *operation) {
            operation->result_count <= SCREEN_RESULTS;
 }
 
+bool sweep_is_offloaded(const Job *job) {
+    return target_has(job->target, "gpu") ||
+           string_equal(record_string(job->options, "judge", NULL), "device");
+}
+
 void sweep_prepare(const CompiledCase *compiled) {
     const Job *job = compiled->harness->job;
     if (sweep_is_exhaustive(job, &compiled->operation) &&

@@ -14,12 +14,13 @@ bool sweep_applies(const Job *job, const Operation *operation);
 /* Whether it then tries every input. */
 bool sweep_is_exhaustive(const Job *job, const Operation *operation);
 
+/* Whether the work is laid out for a GPU. --judge device does that on any device. */
+bool sweep_is_offloaded(const Job *job);
+
 /* Appends the sweep's kernel, if the case has one, to its program. */
 void sweep_print_kernel(const CompiledCase *compiled, Dialect dialect, Text *helpers, Text *kernel);
 /* Starts in the background what the case's sweep will need from the device's compiler. */
 void sweep_prepare(const CompiledCase *compiled);
-/* Whether any of that is still under way. */
-bool sweep_is_preparing(void);
 /* Call it before compiling a case: other workers may be waiting for this one's screen. */
 void sweep_let_screen_go_first(void);
 /* Fits the curves of an exhaustive sweep, which then finds them in the run's store. */

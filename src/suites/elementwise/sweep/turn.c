@@ -1,5 +1,6 @@
 #include "suites/elementwise/sweep/turn.h"
 
+#include "base/files.h"
 #include "base/record.h"
 
 #include <fcntl.h>
@@ -20,7 +21,7 @@ static void count_leads(int change) {
 }
 
 Turn turn_ask(const Device *device, ScreenScope scope) {
-    const char *folder = getenv("ASSAY_SCRATCH");
+    const char *folder = folder_of_run();
     if (folder == NULL || device->api->dialect != DIALECT_OPENCL) {
         return (Turn){.lock = -1};
     }
