@@ -116,7 +116,11 @@ bool screener_read(const Screener *screener, const Items *items, ScreenSummary *
     const size_t count = items->count * sweep->operation->width;
     const size_t size = count * device_screen_record_size(screener->scope);
     if (screener->scope != SCREEN_SIEVE) {
-        return device_read(sweep->device, &screener->records, 0, summaries, size, error);
+        const bool read = device_read(sweep->device, &screener->records, 0, summaries, size, error);
+        for (size_t i = 0; i < count; i++) {
+            summaries[i].skipped = false; /* it excuses a block from checks: no device may say it */
+        }
+        return read;
     }
     Reading reading = {sweep, items, count, memory_zeroed(size, 1), summaries, false};
     const bool read =
