@@ -6,18 +6,17 @@ Without names it takes every scalar f32 function of one operand. The status is 1
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
+from against_cts import timed
+
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "src" / "suites" / "math" / "catalogue.c"
-CACHE_VARIABLES = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"]
 KEYS = ["status", "inputs", "failures", "max_ulp", "worst", "digest", "histogram"]
 
 
@@ -30,20 +29,16 @@ def unary_functions(assay: str) -> list[str]:
 
 def sweep(options: argparse.Namespace, cases: list[str], judge: str) -> dict[str, dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
-        start = time.monotonic()
-        done = subprocess.run(
-            [options.assay, "run", *cases, "--tier", "full", "--on", options.on, "--judge", judge,
-             "--out", f"{folder}/out"], capture_output=True, text=True, check=False,
-            env={**os.environ, **dict.fromkeys(CACHE_VARIABLES, folder)})
-        seconds = time.monotonic() - start
-        if done.returncode not in (0, 1):
-            sys.exit(f"assay ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
+        done = timed([options.assay, "run", *cases, "--tier", "full", "--on", options.on,
+                      "--judge", judge, "--out", f"{folder}/out"], {}, folder)
+        if done.status not in (0, 1):
+            sys.exit(f"assay ended with status {done.status}:\n{done.output}")
         records = map(json.loads, Path(folder, "out", "results.jsonl").read_text().splitlines())
         ran = {f"{record['case']} on {record['target']}": record for record in records
                if record["type"] == "result" and record["status"] != "Skip"}
     others = [name for name, result in ran.items()
               if not result.get("exhaustive") or result.get("judge") != judge]
-    print(f"{judge}: {len(ran) - len(others)} cases swept in {seconds:.1f} s", flush=True)
+    print(f"{judge}: {len(ran) - len(others)} cases swept in {done.wall:.1f} s", flush=True)
     for name in others:
         print(f"  not so: {name}, {ran[name]['status']} {ran[name].get('details', '')}")
     return ran

@@ -6,6 +6,7 @@
 #define uint16_t u16
 #define uint32_t u32
 #define uint64_t u64
+#define SCREEN_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))
 #define SCREEN_NO_UNROLL _Pragma("unroll 1")
 #define SCREEN_AS_VECTORS
 

@@ -114,7 +114,7 @@ SCREEN_FUNCTION Gap gap_of(Rules rules, ScreenType type, double value, uint64_t 
 /* Whether the error in ULP is known well: the slack is small, and leaves no doubt about the binade
  * unless the error is next to nothing in either. */
 SCREEN_FUNCTION Mask is_sharp(Gap gap) {
-    return mask_of(gap.slack * 1024 <= larger_of(gap.unit, gap.distance)) &
+    return mask_of(gap.slack * SHARP_PARTS <= larger_of(gap.unit, gap.distance)) &
            (mask_of(gap.most <= 2 * gap.binade) | mask_of(gap.distance <= 4 * gap.slack));
 }
 

@@ -212,6 +212,9 @@ typedef struct {
     uint16_t offsets[SCREEN_LISTED];
 } ScreenList;
 
+/* An error is known well if the slack is no more than this part of a ULP. */
+#define SHARP_PARTS 1024
+
 /* Whether the sieve computes a value for each of the model's inputs. */
 #define SIEVE_FOLLOWS(model)                                                                       \
     (((model)->flags & MODEL_LEVEL) == 0 &&                                                        \

@@ -3,7 +3,7 @@
 #define SCREEN_BATCH 1
 #include "judge/screen_host.h"
 
-#define SHARP_DOUBT 0x1p-9 /* as is_sharp() has it */
+#define SHARP_DOUBT (2.0 / SHARP_PARTS) /* a doubt is twice the slack */
 #define NEAR_BINADE 0x1p20 /* a result with a smaller key is at most one binade below its value */
 
 /* Any other bound only adds to what this one allows. */

@@ -132,8 +132,7 @@ bool batches_busy(const Batches *batches) {
     return batches->ahead != NULL && !atomic_load(&batches->ahead->attempted);
 }
 
-/* Starts on the next program in a second thread, if the job has one to spare. */
-static void start_next(Batches *batches) {
+static void compile_ahead(Batches *batches) {
     if (batches->harness->job->threads < 2 || batches->harness->job->only != NULL ||
         batches->compile_only || batches_busy(batches)) {
         return;
@@ -221,7 +220,7 @@ void batches_build(Batches *batches, Slot *slot) {
         settle(batches, slot->batch);
     }
     if (slot->error.kind == ERROR_NONE) {
-        start_next(batches);
+        compile_ahead(batches);
     }
 }
 

@@ -29,7 +29,7 @@ typedef struct {
 /* Groups the slots that have no error. */
 void batches_plan(Batches *batches, Harness *harness, Slot *slots, size_t count);
 /* Gives the slot its kernel, or its error. A program that does not build is halved until the cases
- * at fault are alone. Then starts on the next program. */
+ * at fault are alone. Then starts on the next program, if the job has a thread to spare. */
 void batches_build(Batches *batches, Slot *slot);
 /* Whether a crash now might be the second thread's. */
 bool batches_busy(const Batches *batches);

@@ -88,6 +88,9 @@ static bool is_much(const Sweep *sweep, uint64_t blocks) {
 }
 
 static bool sieve_is_worth_trying(const Sweep *sweep) {
+    if (device_screen_first_scope(sweep->operation) != SCREEN_SIEVE) {
+        return false;
+    }
     const ScreenTable *table = &sweep->table;
     uint64_t strange = 0;
     for (size_t i = 0; i < table->header.segment_count; i++) {
@@ -95,8 +98,7 @@ static bool sieve_is_worth_trying(const Sweep *sweep) {
         const bool suits = sieve_suits(&table->models[segment->models[0]]);
         strange += suits ? 0 : (uint64_t)segment->last - segment->first + 1;
     }
-    return device_screen_first_scope(sweep->operation) == SCREEN_SIEVE &&
-           !is_much(sweep, strange / SCREEN_BLOCK);
+    return !is_much(sweep, strange / SCREEN_BLOCK);
 }
 
 static bool sieve_left_much(const Sweep *sweep) {

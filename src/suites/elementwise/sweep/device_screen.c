@@ -112,7 +112,6 @@ static void print_program(Text *source, Dialect dialect, ScreenScope scope) {
     text_printf(source,
                 "#define SCREEN_BATCH %d\n#define SCREEN_STRIDE %d\n#define SCREEN_FORMULAS %d\n",
                 batch, DEVICE_SCREEN_LANES, scope == SCREEN_OF_FORMULAS);
-    text_append(source, "#define SCREEN_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))\n");
     if (scope == SCREEN_OF_ONE_F32) {
         print_lone_result(source, TYPE_F32);
     }
