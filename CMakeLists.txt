@@ -34,6 +34,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET mpfr>=4.2 gmp jansson>=2.13 libpcre2-8
                   glib-2.0>=2.52)
+find_library(MPC_LIBRARY mpc REQUIRED) # it has no file for pkg-config
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      contracts/* known-issues/* resources/* src/elementwise/screen/kernel/*)
@@ -49,7 +50,7 @@ list(FILTER core_sources EXCLUDE REGEX "/src/(cli/main\\.c|libraries/modules/.*)
 add_library(assay_core STATIC ${core_sources} embedded_files.c)
 target_include_directories(assay_core PUBLIC src)
 target_compile_definitions(assay_core PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(assay_core PUBLIC PkgConfig::CORE Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(assay_core PUBLIC PkgConfig::CORE ${MPC_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_executable(assay src/cli/main.c)
 target_link_libraries(assay PRIVATE assay_core)

@@ -4,8 +4,9 @@
 #include <sycl/sycl.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
-
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -72,14 +73,39 @@ void list_float_properties(Say say, const char *key, const sycl::device &device)
           {config::correctly_rounded_divide_sqrt, "correct_divide"}});
 }
 
+// What a compiler must be told of an NVIDIA or AMD GPU: "sm_90", "gfx90a". Empty for the rest.
+std::string architecture_of(const sycl::device &device) {
+    // Both compilers give the compute capability, "9.0" or "sm_90", or AMD's name here.
+    const std::string version = device.get_info<sycl::info::device::version>();
+    std::string name;
+#ifdef __ADAPTIVECPP__
+    const bool cuda = device.get_backend() == sycl::backend::cuda;
+    const bool hip = device.get_backend() == sycl::backend::hip;
+#elif defined(SYCL_IMPLEMENTATION_ONEAPI) || defined(SYCL_IMPLEMENTATION_INTEL)
+    const bool cuda = device.get_backend() == sycl::backend::ext_oneapi_cuda;
+    const bool hip = device.get_backend() == sycl::backend::ext_oneapi_hip;
+#else
+    const bool cuda = false, hip = false;
+#endif
+    if (cuda) {
+        const std::string last_word = version.substr(version.rfind(' ') + 1);
+        std::copy_if(last_word.begin(), last_word.end(), std::back_inserter(name), ::isdigit);
+        return "sm_" + name;
+    }
+    const std::size_t start = version.find("gfx");
+    return hip && start != version.npos ? version.substr(start, version.find(':', start) - start)
+                                        : name;
+}
+
 template <typename Say> void describe(const sycl::device &device, Say say) {
     namespace info = sycl::info::device;
-    using order = sycl::memory_order;
-    using scope = sycl::memory_scope;
     say("vendor", device.get_info<info::vendor>());
     say("device", device.get_info<info::name>());
     say("platform", device.get_platform().get_info<sycl::info::platform::name>());
     say("driver_version", device.get_info<info::driver_version>());
+    if (const std::string arch = architecture_of(device); !arch.empty()) {
+        say("arch", arch);
+    }
 #ifdef SYCL_BACKEND_OPENCL
     if (device.get_backend() == sycl::backend::opencl) {
         say("extensions", "opencl_backend");
@@ -119,6 +145,16 @@ template <typename Say> void describe(const sycl::device &device, Say say) {
     if (device.has(sycl::aspect::fp64)) {
         list_float_properties<info::double_fp_config>(say, "f64", device);
     }
+#ifdef __ADAPTIVECPP__ // it lacks the two queries, and its atomic_ref takes every order and scope
+    for (const char *order : {"relaxed", "acq_rel", "seq_cst"}) {
+        say("atomic_orders", order);
+    }
+    for (const char *scope : {"work_item", "work_group", "device"}) {
+        say("atomic_scopes", scope);
+    }
+#else
+    using order = sycl::memory_order;
+    using scope = sycl::memory_scope;
     list(say, "atomic_orders", device.get_info<info::atomic_memory_order_capabilities>(),
          {{order::relaxed, "relaxed"}, {order::acq_rel, "acq_rel"}, {order::seq_cst, "seq_cst"}});
     list(say, "atomic_scopes", device.get_info<info::atomic_memory_scope_capabilities>(),
@@ -126,6 +162,7 @@ template <typename Say> void describe(const sycl::device &device, Say say) {
           {scope::work_group, "work_group"},
           {scope::device, "device"},
           {scope::system, "all_devices"}});
+#endif
 }
 
 } // namespace

@@ -12,8 +12,8 @@ const Option options_table[] = {
     {"lib", "NAME[=PATH]", VALUE_LIBRARY, true, SCOPE_SELECTION,
      "devices show run check why selftest",
      "test this library: clfft, vkfft, cufft, fftw, lapack, cusolver, onemkl, blas, cublas, "
-     "cublaslt or clblast; by default all "
-     "that are found; NAME:LABEL=PATH labels it"},
+     "cublaslt, clblast, hipfft or hipsolver; by default all that are found; NAME:LABEL=PATH "
+     "labels it"},
     {"tier", "quick|standard|full", VALUE_CHOICE, false, SCOPE_SELECTION,
      "list show run why selftest",
      "quick (the default): a spread of cases; standard: all cases, larger samples; full: every "
@@ -22,6 +22,9 @@ const Option options_table[] = {
      "take names or patterns from a file, one a line"},
     {"exclude", "PATTERN", VALUE_TEXT, true, SCOPE_SELECTION, "list run selftest",
      "leave these cases out"},
+    {"build", "TOKENS", VALUE_TEXT, false, SCOPE_SELECTION, "list run",
+     "add these build tokens, such as clang or O0.nvcc, to each case that takes them, and leave "
+     "out the rest"},
     {"shard", "M/N", VALUE_SHARD, false, SCOPE_SELECTION, "list run",
      "take part M of N, counted from 1, by a stable hash of the name"},
     {"distribute", "split|each", VALUE_CHOICE, false, SCOPE_CALL, "run",
@@ -100,10 +103,16 @@ const Option options_table[] = {
     {"nvrtc", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES, "use this NVRTC library"},
     {"ptxas", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES,
      "use this assembler for .ptxas cases"},
+    {"nvcc", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES,
+     "use this nvcc for .nvcc cases"},
+    {"cuda-clang", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES,
+     "use this clang++ for .clang cases"},
     {"hip", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES,
      "use this HIP runtime, AMD's or chipStar's"},
     {"sycl-cxx", "PATH", VALUE_LOOKUP, false, SCOPE_WORKER, ON_DEVICES,
      "use this SYCL compiler: icpx or acpp"},
+    {"sycl-flags", "FLAGS", VALUE_TEXT, false, SCOPE_WORKER, ON_DEVICES,
+     "give the SYCL compiler these too; a -targets flag among them replaces assay's choice"},
     {"all", NULL, VALUE_NONE, false, SCOPE_CALL, "diff", "list every case that changed"},
     {"html", "FILE", VALUE_OUTPUT, false, SCOPE_CALL, "report",
      "one self-contained page, with plots"},

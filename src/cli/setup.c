@@ -46,6 +46,7 @@ static Selection selection_of(const Call *call, StringList *wanted) {
         .caselists = call_list(call, "caselist"),
         .excludes = call_list(call, "exclude"),
         .suites = wanted,
+        .build = call_text(call, "build", NULL),
     };
     call_shard(call, &selection.shard, &selection.shard_count);
     return selection;
@@ -70,7 +71,7 @@ void call_more_cases(const Call *call, uint64_t round, StringList *cases) {
     }
     for (size_t i = 0; i < names.count; i++) {
         if (selection_covers(&selection, names.items[i])) {
-            list_add(cases, names.items[i]);
+            selection_add(&selection, names.items[i], cases);
         }
     }
     list_free(&names);

@@ -30,6 +30,9 @@ static void add_words(StringList *list, const char *string) {
 
 bool backend_flags(Dialect dialect, const BuildOptions *build, StringList *flags, Error *error) {
     const DialectDescriptor *descriptor = dialect_descriptor(dialect);
+    if (build->compiler != COMPILER_DEFAULT && !descriptor->has_assemblers) {
+        return error_set(error, ERROR_UNSUPPORTED, "only CUDA has a choice of compilers");
+    }
     if (build->assembler != ASSEMBLER_DEFAULT && !descriptor->has_assemblers) {
         return error_set(error, ERROR_UNSUPPORTED, "only CUDA has a choice of assemblers");
     }
@@ -37,10 +40,11 @@ bool backend_flags(Dialect dialect, const BuildOptions *build, StringList *flags
         return error_set(error, ERROR_UNSUPPORTED, "%s has no build option that flushes subnormals",
                          descriptor->language);
     }
-    add_words(flags,
-              build->unoptimized ? descriptor->flags.unoptimized : descriptor->flags.optimized);
-    add_words(flags, build->fast ? descriptor->flags.fast : NULL);
-    add_words(flags, build->flush ? descriptor->flags.flush : NULL);
+    const CompilerFlags *own =
+        build->compiler == COMPILER_CLANG ? &descriptor->clang_flags : &descriptor->flags;
+    add_words(flags, build->unoptimized ? own->unoptimized : own->optimized);
+    add_words(flags, build->fast ? own->fast : NULL);
+    add_words(flags, build->flush ? own->flush : NULL);
     add_words(flags, build->flags);
     return true;
 }

@@ -42,9 +42,11 @@ static bool find_stacks(const json_t *options, json_t *stacks, Error *error) {
     if (string_starts_with(arch, "gfx")) {
         return error_set(error, ERROR_UNSUPPORTED, "--arch %s is an AMD GPU", arch);
     }
-    json_array_append_new(stacks, json_pack("{s:s,s:s,s:O*,s:O*}", "api", "cuda", "name", "cuda",
-                                            "nvrtc", json_object_get(options, "nvrtc"), "ptxas",
-                                            json_object_get(options, "ptxas")));
+    json_array_append_new(stacks, json_pack("{s:s,s:s,s:O*,s:O*,s:O*,s:O*}", "api", "cuda", "name",
+                                            "cuda", "nvrtc", json_object_get(options, "nvrtc"),
+                                            "ptxas", json_object_get(options, "ptxas"), "nvcc",
+                                            json_object_get(options, "nvcc"), "cuda-clang",
+                                            json_object_get(options, "cuda-clang")));
     return true;
 }
 
@@ -136,7 +138,7 @@ static bool probe(const json_t *stack, const json_t *options, json_t *targets, E
         json_t *target = module_describe_architecture(arch, "NVIDIA", "CUDA", targets);
         set_architecture(target, arch);
         cuda_describe_tools(nvrtc, &device.rtc, stack, target);
-        return true;
+        return cuda_describe_compilers(stack, target, error);
     }
     if (library == NULL) {
         *error = compile_only ? *error : no_driver;
@@ -147,6 +149,9 @@ static bool probe(const json_t *stack, const json_t *options, json_t *targets, E
         json_t *target = describe_gpu(&device, library, i, targets);
         cuda_describe_tools(nvrtc, &device.rtc, stack, target);
         record_set_string(json_object_get(target, "tools"), "driver", dynlib_path(library));
+        if (!cuda_describe_compilers(stack, target, error)) {
+            return false;
+        }
     }
     return count > 0;
 }
@@ -178,7 +183,9 @@ static Device *open_device(const json_t *target, const json_t *options, Error *e
 static void explain_load(const ModuleDevice *device, const BuildOptions *build, int status,
                          const char *log, Error *error) {
     const json_t *versions = json_object_get(device->base.target, "versions");
-    const char *tool = build->assembler == ASSEMBLER_PTXAS ? "ptxas" : "nvrtc";
+    const char *tool = build->assembler == ASSEMBLER_PTXAS ? "ptxas"
+                       : build->compiler == COMPILER_NVCC  ? "nvcc"
+                                                           : "nvrtc";
     const char *made_by = record_string(versions, tool, "0");
     const char *cuda = record_string(versions, "cuda", "0");
     if (status == CUDA_STATUS_UNSUPPORTED_PTX_VERSION ||

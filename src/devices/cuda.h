@@ -1,7 +1,8 @@
 #ifndef ASSAY_DEVICES_CUDA_H
 #define ASSAY_DEVICES_CUDA_H
 
-/* CUDA's toolchain: NVRTC, its headers and ptxas. A target names them under "tools". */
+/* CUDA's toolchain: NVRTC, its headers, ptxas, nvcc and clang. A target names them under "tools".
+ */
 
 #include "devices/module_device.h"
 
@@ -54,6 +55,22 @@ const char *cuda_tool(const json_t *target, const char *tool); /* NULL if it was
 bool cuda_needs_nvrtc(const json_t *target, unsigned major, unsigned minor, Error *error);
 /* The same for its compute capability: 90 for 9.0. */
 bool cuda_needs_capability(const json_t *target, unsigned least, Error *error);
+
+/* "sm_90", or "sm_90a" for a build that asks. The caller frees it. */
+char *cuda_architecture(const json_t *target, const BuildOptions *build);
+
+/* "NVRTC", "nvcc", "clang". */
+extern const char *const cuda_compiler_names[];
+/* Adds nvcc and clang to the target's "tools" and "versions". ERROR_USAGE if one that the stack
+ * names is none. */
+bool cuda_describe_compilers(const json_t *stack, json_t *target, Error *error);
+/* The command with which nvcc or clang makes cuda_compiler_output() of kernel.cu. */
+bool cuda_compiler_words(const json_t *target, const BuildOptions *build, StringList *words,
+                         Error *error);
+const char *cuda_compiler_output(const BuildOptions *build);
+/* Appends their cubin, or their PTX where another assembler is chosen. */
+bool cuda_compile_offline(const json_t *target, const char *source, const BuildOptions *build,
+                          Text *image, Text *log, Error *error);
 
 bool cuda_nvrtc_flags(const json_t *target, const BuildOptions *build, StringList *flags,
                       Error *error);

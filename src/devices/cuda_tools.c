@@ -181,6 +181,11 @@ void cuda_describe_tools(void *nvrtc, const RtcFunctions *rtc, const json_t *sta
     free(ptxas);
     const uint64_t capability = target_limit(target, LIMIT_COMPUTE_CAPABILITY);
     const bool headers = cuda_tool(target, "include") != NULL;
+    char *complex =
+        headers ? backend_glob("%s/{.,cccl}/cuda/std/complex", cuda_tool(target, "include")) : NULL;
+    json_object_set_new(json_object_get(target, "capabilities"), "no_complex",
+                        json_boolean(complex == NULL));
+    free(complex);
     backend_claim_ieee(target, TYPE_F16, headers && capability >= 53);
     backend_claim_ieee(target, TYPE_BF16, headers && capability >= 80);
 }
@@ -215,15 +220,18 @@ static const char *architecture(const json_t *target) {
     return record_string(json_object_get(target, "capabilities"), "arch", "sm_75");
 }
 
-static const char *architecture_suffix(const json_t *target, const BuildOptions *build) {
-    return build->this_architecture_only && !string_ends_with(architecture(target), "a") ? "a" : "";
+char *cuda_architecture(const json_t *target, const BuildOptions *build) {
+    const bool suffix =
+        build->this_architecture_only && !string_ends_with(architecture(target), "a");
+    return string_printf("%s%s", architecture(target), suffix ? "a" : "");
 }
 
 bool cuda_nvrtc_flags(const json_t *target, const BuildOptions *build, StringList *flags,
                       Error *error) {
-    list_addf(flags, "--gpu-architecture=%s%s%s",
-              build->assembler == ASSEMBLER_DEFAULT ? "sm" : "compute",
-              architecture(target) + strlen("sm"), architecture_suffix(target, build));
+    char *arch = cuda_architecture(target, build);
+    list_addf(flags, "--gpu-architecture=%s%s",
+              build->assembler == ASSEMBLER_DEFAULT ? "sm" : "compute", arch + strlen("sm"));
+    free(arch);
     if (cuda_tool(target, "include") != NULL) {
         list_addf(flags, "-I%s", cuda_tool(target, "include"));
         /* From CUDA 13 on its C++ library has a folder of its own. */
@@ -247,19 +255,27 @@ bool cuda_ptxas_words(const json_t *target, const BuildOptions *build, StringLis
                          "no ptxas was found; install the CUDA toolkit's, or give --ptxas");
     }
     list_add(words, cuda_tool(target, "ptxas"));
-    list_addf(words, "-arch=%s%s", architecture(target), architecture_suffix(target, build));
+    char *arch = cuda_architecture(target, build);
+    list_addf(words, "-arch=%s", arch);
+    free(arch);
     if (build->unoptimized) {
         list_add(words, "-O0");
     }
     return true;
 }
 
-static void explain_ptxas(const json_t *target, const char *log, Error *error) {
+static void explain_ptxas(const json_t *target, const BuildOptions *build, const char *log,
+                          Error *error) {
     const json_t *versions = json_object_get(target, "versions");
     const char *ptxas = record_string(versions, "ptxas", "of unknown version");
     if (strstr(log, "Unsupported .version") != NULL) {
-        error_set(error, ERROR_UNSUPPORTED, "ptxas %s is too old for the PTX of NVRTC %s", ptxas,
-                  record_string(versions, "nvrtc", ""));
+        error_set(error, ERROR_UNSUPPORTED, "ptxas %s is too old for the PTX of %s %s", ptxas,
+                  cuda_compiler_names[build->compiler],
+                  record_string(versions,
+                                build->compiler == COMPILER_DEFAULT
+                                    ? "nvrtc"
+                                    : cuda_compiler_names[build->compiler],
+                                ""));
     } else if (strstr(log, "for option 'gpu-name'") != NULL) {
         error_set(error, ERROR_UNSUPPORTED, "ptxas %s does not know %s", ptxas,
                   architecture(target));
@@ -288,7 +304,7 @@ static bool assemble(const json_t *target, const BuildOptions *build, const char
                            &status, error);
     text_append(log, text_string(&said));
     if (ok && (status != 0 || !file_read(output, SIZE_MAX - 1, image, error))) {
-        explain_ptxas(target, text_string(&said), error);
+        explain_ptxas(target, build, text_string(&said), error);
         ok = false;
     }
     text_free(&said);
@@ -300,23 +316,29 @@ static bool assemble(const json_t *target, const BuildOptions *build, const char
     return ok;
 }
 
-bool cuda_build_image(const RtcFunctions *rtc, const json_t *target, const char *source,
-                      const BuildOptions *build, Text *image, Text *log, Error *error) {
+static bool compile_with_nvrtc(const RtcFunctions *rtc, const json_t *target, const char *source,
+                               const BuildOptions *build, Text *image, Text *log, Error *error) {
     if (rtc->compile == NULL) {
         return error_set(error, ERROR_UNSUPPORTED,
                          "no NVRTC was found; install the CUDA toolkit's, or give --nvrtc");
     }
     StringList flags = {0};
-    Text ptx = {0};
-    bool ok = cuda_nvrtc_flags(target, build, &flags, error);
-    if (build->assembler == ASSEMBLER_PTXAS) {
-        ok = ok && rtc_compile(rtc, source, &flags, true, &ptx, log, error) &&
-             assemble(target, build, text_string(&ptx), image, log, error);
-    } else {
-        ok = ok &&
-             rtc_compile(rtc, source, &flags, build->assembler == ASSEMBLER_JIT, image, log, error);
-    }
-    text_free(&ptx);
+    const bool ok =
+        cuda_nvrtc_flags(target, build, &flags, error) &&
+        rtc_compile(rtc, source, &flags, build->assembler != ASSEMBLER_DEFAULT, image, log, error);
     list_free(&flags);
+    return ok;
+}
+
+bool cuda_build_image(const RtcFunctions *rtc, const json_t *target, const char *source,
+                      const BuildOptions *build, Text *image, Text *log, Error *error) {
+    const bool apart = build->assembler == ASSEMBLER_PTXAS;
+    Text ptx = {0};
+    Text *compiled = apart ? &ptx : image;
+    const bool ok = (build->compiler == COMPILER_DEFAULT
+                         ? compile_with_nvrtc(rtc, target, source, build, compiled, log, error)
+                         : cuda_compile_offline(target, source, build, compiled, log, error)) &&
+                    (!apart || assemble(target, build, text_string(&ptx), image, log, error));
+    text_free(&ptx);
     return ok;
 }

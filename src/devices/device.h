@@ -18,7 +18,13 @@ typedef struct Program Program;
 typedef struct Kernel Kernel;
 
 typedef enum {
-    ASSEMBLER_DEFAULT, /* CUDA: NVRTC's own cubin */
+    COMPILER_DEFAULT, /* CUDA: NVRTC */
+    COMPILER_NVCC,
+    COMPILER_CLANG,
+} CudaCompiler;
+
+typedef enum {
+    ASSEMBLER_DEFAULT, /* CUDA: the compiler's own cubin */
     ASSEMBLER_JIT,     /* PTX through the driver */
     ASSEMBLER_PTXAS,   /* PTX through an offline ptxas */
 } Assembler;
@@ -27,6 +33,7 @@ typedef struct {
     bool unoptimized; /* .O0 */
     bool fast;        /* .fast */
     bool flush;       /* .ftz */
+    CudaCompiler compiler;
     Assembler assembler;
     bool this_architecture_only; /* CUDA: with the instructions that later GPUs lack, as sm_90a */
     const char *flags; /* more flags for the dialect's compiler, parted by spaces, or NULL */

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/record.h"
 #include "devices/backend.h"
+#include "devices/module_device.h"
 #include "devices/opencl_api.h"
 #include "devices/sycl_jit_cache.h"
 #include "devices/sycl_module.h"
@@ -43,9 +44,10 @@ static bool check(int outcome, const char *doing, Error *error) {
     return outcome == 0 || error_set(error, kinds[outcome], "%s: %s", doing, runtime.message());
 }
 
-static json_t *add_stack(json_t *stacks, const char *compiler) {
-    json_t *stack = json_pack("{s:s,s:o,s:o}", "api", "sycl", "name", record_text(compiler),
-                              "compiler", record_text(compiler));
+static json_t *add_stack(json_t *stacks, const char *compiler, const json_t *options) {
+    json_t *stack =
+        json_pack("{s:s,s:o,s:o,s:O*}", "api", "sycl", "name", record_text(compiler), "compiler",
+                  record_text(compiler), "flags", json_object_get(options, "sycl-flags"));
     json_array_append_new(stacks, stack);
     return stack;
 }
@@ -61,16 +63,20 @@ static bool find_stacks(const json_t *options, json_t *stacks, Error *error) {
                     opencl_find_stacks(options, drivers, error);
     for (size_t i = 0; i < json_array_size(drivers); i++) {
         const json_t *driver = json_array_get(drivers, i);
-        json_t *stack = add_stack(stacks, compiler);
+        json_t *stack = add_stack(stacks, compiler, options);
         record_printf(stack, "name", "%s over %s", compiler, record_string(driver, "name", ""));
         json_object_set(stack, "environment", json_object_get(driver, "environment"));
     }
     if (ok && json_array_size(drivers) == 0) {
-        add_stack(stacks, compiler);
+        add_stack(stacks, compiler, options);
     }
+    StringList flags = {0};
+    const size_t count = json_array_size(stacks);
+    const bool readable = ok && sycl_given_flags(json_array_get(stacks, count - 1), &flags, error);
+    list_free(&flags);
     json_decref(drivers);
     free(compiler);
-    return ok;
+    return readable;
 }
 
 static const char *compiler_of(const json_t *stack) {
@@ -92,8 +98,11 @@ static bool load_runtime(const json_t *stack, Error *error) {
         {"assay_sycl_wait", &runtime.wait, false},
     };
     Text log = {0};
+    StringList flags = {0};
+    sycl_given_flags(stack, &flags, error);
     void *library = sycl_module_load(
-        compiler_of(stack), embedded_text("resources/sycl/runtime.cpp"), NULL, &log, error);
+        compiler_of(stack), embedded_text("resources/sycl/runtime.cpp"), &flags, &log, error);
+    list_free(&flags);
     text_free(&log);
     if (library == NULL && error->kind != ERROR_SYSTEM) {
         error->kind = ERROR_UNSUPPORTED;
@@ -115,6 +124,8 @@ static void note_fact(void *context, const char *key, const char *value) {
         free(copy);
     } else if (string_equal(key, "driver_version")) {
         backend_version(target, "device-driver", value, "");
+    } else if (string_equal(key, "arch")) {
+        record_set_string(capabilities, key, value);
     } else if (number_type_from_name(key) != TYPE_COUNT) {
         char name[32];
         snprintf(name, sizeof name, "%s_%s", key, value);
@@ -134,6 +145,8 @@ static void describe(const json_t *stack, size_t index, json_t *target) {
     record_set_string(json_object_get(target, "capabilities"), "implementation", name);
     backend_version(target, name, banner,
                     strstr(banner, "Intel(R)") != NULL ? "Compiler" : "version");
+    json_object_set_new(json_object_get(target, "capabilities"), "no_complex",
+                        json_boolean(sycl_is_adaptivecpp(compiler)));
     record_set_count(target, "index", index);
     json_t *select = json_object_get(target, "select");
     json_object_update(select, json_object_get(stack, "environment"));
@@ -154,8 +167,22 @@ static void describe(const json_t *stack, size_t index, json_t *target) {
     backend_claim(target, HAS_HOST_MEMORY, cpu);
 }
 
+/* A GPU that is not there, for --compile-only with --arch. */
+static void describe_architecture(const json_t *stack, const char *arch, json_t *targets) {
+    json_t *target = module_describe_architecture(
+        arch, string_starts_with(arch, "sm_") ? "NVIDIA" : "AMD", "SYCL", targets);
+    note_fact(target, "arch", arch);
+    note_fact(target, "extensions", "gpu");
+    note_fact(target, "extensions", "fp16");
+    note_fact(target, "extensions", "fp64");
+    describe(stack, 0, target);
+}
+
 static bool probe(const json_t *stack, const json_t *options, json_t *targets, Error *error) {
-    (void)options;
+    if (record_flag(options, "compile-only") && json_object_get(options, "arch") != NULL) {
+        describe_architecture(stack, record_string(options, "arch", ""), targets);
+        return true;
+    }
     size_t count = 0;
     if (!load_runtime(stack, error) || !check(runtime.count(&count), "listing devices", error)) {
         return false;
@@ -179,8 +206,10 @@ static bool probe(const json_t *stack, const json_t *options, json_t *targets, E
 static Device *open_device(const json_t *target, const json_t *options, Error *error) {
     (void)options;
     void *session = NULL;
-    if (!load_runtime(json_object_get(target, "stack"), error) ||
-        !check(runtime.open(record_count(target, "index", 0), &session), "making a queue", error)) {
+    if (!target_has(target, HAS_COMPILE_ONLY) &&
+        (!load_runtime(json_object_get(target, "stack"), error) ||
+         !check(runtime.open(record_count(target, "index", 0), &session), "making a queue",
+                error))) {
         return NULL;
     }
     SyclDevice *device = memory_zeroed(1, sizeof *device);
@@ -190,20 +219,51 @@ static Device *open_device(const json_t *target, const json_t *options, Error *e
     return &device->base;
 }
 
+/* A compiler may list a GPU that it was built without, or whose toolkit it cannot find. That is no
+ * fault of any kernel. */
+static void explain_refusal(const Device *device, Error *error) {
+    const char *compiler = compiler_of(json_object_get(device->target, "stack"));
+    StringList flags = {0};
+    Text source = {0};
+    Text log = {0};
+    Error refusal;
+    sycl_target_flags(device->target, &flags);
+    kernel_print_prelude(&source, DIALECT_SYCL, 0);
+    kernel_print(&source, DIALECT_SYCL, &(KernelSource){.name = "nothing", .body = ""});
+    char *path = sycl_module_build(compiler, text_string(&source), &flags, &log, &refusal);
+    if (path == NULL) {
+        error_set(
+            error, ERROR_UNSUPPORTED,
+            "%s cannot build even an empty kernel for %s; --sycl-flags adds flags. It says: %s",
+            compiler, record_string(device->target, "device", ""), refusal.message);
+    }
+    free(path);
+    text_free(&log);
+    text_free(&source);
+    list_free(&flags);
+}
+
 /* A Program is the loaded module, and a Kernel its entry point. */
 static Program *compile(Device *device, const char *source, const BuildOptions *build, Text *log,
                         Error *error) {
     StringList flags = {0};
-    void *library = NULL;
+    char *path = NULL;
     const char *compiler = compiler_of(json_object_get(device->target, "stack"));
     if (backend_flags(DIALECT_SYCL, build, &flags, error)) {
         if (strstr(sycl_compiler_banner(compiler), "Intel(R)") != NULL) {
             list_split(&flags, "-Xarch_host -O0", " "); /* the host's half only submits kernels */
         }
-        library = sycl_module_load(compiler, source, &flags, log, error);
+        sycl_target_flags(device->target, &flags);
+        path = sycl_module_build(compiler, source, &flags, log, error);
     }
+    if (path == NULL && error->kind == ERROR_BUILD) {
+        explain_refusal(device, error);
+    }
+    Program *program = path != NULL ? dynlib_open(path, error) : NULL;
+    parallel_reset_float_mode();
+    free(path);
     list_free(&flags);
-    return library;
+    return program;
 }
 
 static Kernel *find_kernel(Device *device, Program *program, const char *name, Error *error) {

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "devices/sycl_module.h"
+#include "devices/compile_cache.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -61,7 +61,7 @@ static int verify(const char *path, const struct stat *status, int kind, struct 
     char *receipt = sibling(path, ".sum");
     const time_t age = time(NULL) - status->st_mtime;
     const bool another_worker_will_seal = !file_exists(receipt) && age < SECONDS_TO_SEAL;
-    if (!another_worker_will_seal && !sycl_receipt_holds(path, receipt, 0)) {
+    if (!another_worker_will_seal && !receipt_holds(path, receipt, 0)) {
         unlink(path);
         remove_sibling(path, ".src");
         unlink(receipt);
@@ -80,7 +80,7 @@ static int seal(const char *path, const struct stat *status, int kind, struct FT
     char *being_written = sibling(path, ".lock");
     Error ignored; /* a binary with no receipt is only built again */
     if (!file_exists(receipt) && !file_exists(being_written)) {
-        sycl_receipt_write(path, receipt, 0, &ignored);
+        receipt_write(path, receipt, 0, &ignored);
     }
     free(being_written);
     free(receipt);

@@ -4,23 +4,13 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "base/process.h"
-#include "base/random.h"
 #include "base/record.h"
 #include "devices/backend.h"
+#include "devices/compile_cache.h"
 
-#include <fcntl.h>
-#include <glob.h>
-#include <inttypes.h>
-#include <pthread.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
-enum { LARGEST_MODULE = 1 << 30, UNUSED_SECONDS = 30 * 24 * 3600 };
 
 char *sycl_find_compiler(const json_t *options, Error *error) {
     const char *given = record_string(options, "sycl-cxx", NULL);
@@ -57,32 +47,23 @@ char *sycl_prefix(const char *compiler) {
     return folder;
 }
 
-/* Asked once for each compiler, since every module's key holds it. */
-const char *sycl_compiler_banner(const char *compiler) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static json_t *banners;
-    pthread_mutex_lock(&lock);
-    banners = banners != NULL ? banners : json_object();
-    if (json_object_get(banners, compiler) == NULL) {
-        Text answer = {0};
-        backend_ask(compiler, "--version", NULL, &answer);
-        record_set_string(banners, compiler, text_string(&answer));
-        text_free(&answer);
-    }
-    const char *banner = record_string(banners, compiler, "");
-    pthread_mutex_unlock(&lock);
-    return banner;
-}
-
 bool sycl_is_adaptivecpp(const char *compiler) {
     return string_ends_with(compiler, "acpp") ||
-           strstr(sycl_compiler_banner(compiler), "AdaptiveCpp") != NULL;
+           strstr(compiler_answer(compiler, "--version"), "AdaptiveCpp") != NULL;
+}
+
+/* acpp hands --version to the compiler under it. Its own answer lists its configured targets. */
+const char *sycl_compiler_banner(const char *compiler) {
+    return compiler_answer(compiler,
+                           sycl_is_adaptivecpp(compiler) ? "--acpp-version" : "--version");
 }
 
 void sycl_compiler_words(const char *compiler, StringList *words) {
     list_add(words, compiler);
     if (!sycl_is_adaptivecpp(compiler)) {
         list_add(words, "-fsycl");
+    } else if (getenv("ACPP_TARGETS") != NULL) {
+        list_addf(words, "--acpp-targets=%s", getenv("ACPP_TARGETS"));
     }
     if (strstr(sycl_compiler_banner(compiler), "Intel(R)") != NULL) {
         list_add(words, "-fp-model=precise"); /* its default is fast math */
@@ -92,170 +73,62 @@ void sycl_compiler_words(const char *compiler, StringList *words) {
     free(prefix);
 }
 
-typedef struct {
-    const char *compiler;
-    const char *source;
-    const StringList *flags;
-    uint64_t key;
-    char *library; /* FOLDER/KEY.so */
-    char *receipt; /* FOLDER/KEY.sum: what the library was built from, and its own checksum */
-    uint64_t second_key;
-} Module;
-
-static void compute_keys(Module *module) {
-    Text recipe = {0};
-    StringList words = {0};
-    sycl_compiler_words(module->compiler, &words);
-    text_append(&recipe, "1");
-    backend_join(&recipe, &words);
-    text_printf(&recipe, "\n%s\n", sycl_compiler_banner(module->compiler));
-    if (module->flags != NULL) {
-        backend_join(&recipe, module->flags);
+bool sycl_given_flags(const json_t *stack, StringList *flags, Error *error) {
+    const char *given = record_string(stack, "flags", "");
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) problem = NULL;
+    if (given[strspn(given, " ")] != '\0' && !g_shell_parse_argv(given, NULL, &words, &problem)) {
+        return error_set(error, ERROR_USAGE, "--sycl-flags: %s", problem->message);
     }
-    text_printf(&recipe, "\n%s", module->source);
-    module->key = random_hash(recipe.data);
-    module->second_key = random_hash(recipe.data + 1);
-    list_free(&words);
-    text_free(&recipe);
-}
-
-/* The receipt that a file's present bytes would have; NULL if it cannot be read. */
-static char *receipt_of(const char *path, uint64_t key) {
-    Text bytes = {0};
-    Error ignored;
-    const bool readable = file_read(path, LARGEST_MODULE, &bytes, &ignored);
-    uint64_t sum = bytes.length;
-    for (size_t i = 0; i < bytes.length; i += sizeof sum) {
-        uint64_t word = 0;
-        memcpy(&word, bytes.data + i,
-               bytes.length - i < sizeof word ? bytes.length - i : sizeof word);
-        sum = random_mix(sum ^ word);
+    for (size_t i = 0; words != NULL && words[i] != NULL; i++) {
+        list_add(flags, words[i]);
     }
-    text_free(&bytes);
-    return readable ? string_printf("%016" PRIx64 " %016" PRIx64 "\n", key, sum) : NULL;
+    return true;
 }
 
-bool sycl_receipt_write(const char *path, const char *receipt, uint64_t key, Error *error) {
-    char *content = receipt_of(path, key);
-    const bool ok = content != NULL ? file_write(receipt, content, strlen(content), error)
-                                    : error_set(error, ERROR_SYSTEM, "cannot read '%s'", path);
-    free(content);
-    return ok;
-}
-
-bool sycl_receipt_holds(const char *path, const char *receipt, uint64_t key) {
-    Text stored = {0};
-    Error ignored;
-    char *expected = receipt_of(path, key);
-    const bool holds = expected != NULL && file_read(receipt, 256, &stored, &ignored) &&
-                       string_equal(text_string(&stored), expected);
-    free(expected);
-    text_free(&stored);
-    return holds;
-}
-
-static bool run_compiler(const Module *module, const char *folder, Text *log, Error *error) {
-    char *path = string_printf("%s/module.cpp", folder);
-    StringList words = {0};
-    sycl_compiler_words(module->compiler, &words);
-    list_addf(&words, "-DMODULE_ID=0x%" PRIx64 "ULL", module->key);
-    list_split(&words, "-fPIC -shared -o module.so module.cpp", " ");
-    for (size_t i = 0; module->flags != NULL && i < module->flags->count; i++) {
-        list_add(&words, module->flags->items[i]);
-    }
-    Text said = {0};
-    const Command command = {
-        .arguments = &words, .folder = folder, .output = &said, .errors = &said};
-    int status = 0;
-    const bool ok =
-        file_write(path, module->source, strlen(module->source), error) &&
-        process_run(&command, &status, error) &&
-        (status == 0 || backend_build_failed(error, "the SYCL compiler", text_string(&said)));
-    text_append(log, text_string(&said));
-    text_free(&said);
-    list_free(&words);
-    free(path);
-    return ok;
-}
-
-static bool build(const Module *module, Text *log, Error *error) {
-    char *folder = folder_temporary(error);
-    if (folder == NULL) {
-        return false;
-    }
-    char *built = string_printf("%s/module.so", folder);
-    Text bytes = {0};
-    bool ok = run_compiler(module, folder, log, error);
-    if (ok && !file_read(built, LARGEST_MODULE, &bytes, error)) {
-        ok =
-            error_set(error, ERROR_BUILD, "the SYCL compiler reported success but wrote no module");
-    }
-    folder_remove(module->library); /* whatever lies there now */
-    folder_remove(module->receipt);
-    ok = ok && file_write(module->library, bytes.data, bytes.length, error);
-    ok = ok && sycl_receipt_write(module->library, module->receipt, module->second_key, error);
-    text_free(&bytes);
-    folder_remove(folder);
-    free(built);
-    free(folder);
-    return ok;
-}
-
-static void remove_unused(const char *folder) {
-    char *pattern = string_printf("%s/*.{so,sum,lock,part,jit}", folder);
-    glob_t found = {0};
-    glob(pattern, GLOB_BRACE, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        struct stat status;
-        if (stat(found.gl_pathv[i], &status) == 0 &&
-            time(NULL) - status.st_mtime > UNUSED_SECONDS) {
-            folder_remove(found.gl_pathv[i]);
+/* From DPC++'s Users Manual ("Generic options") and AdaptiveCpp's "Using AdaptiveCpp". Intel's
+ * devices take SPIR-V, which is both compilers' default. */
+void sycl_target_flags(const json_t *target, StringList *flags) {
+    const json_t *stack = json_object_get(target, "stack");
+    const char *compiler = record_string(stack, "compiler", "");
+    const char *arch = record_string(json_object_get(target, "capabilities"), "arch", NULL);
+    const bool chosen = strstr(record_string(stack, "flags", ""), "-targets") != NULL;
+    const bool nvidia = arch != NULL && string_starts_with(arch, "sm_");
+    if (arch != NULL && !chosen && sycl_is_adaptivecpp(compiler)) {
+        if (getenv("ACPP_TARGETS") == NULL &&
+            strstr(sycl_compiler_banner(compiler), "default-targets: generic") == NULL) {
+            list_addf(flags, "--acpp-targets=%s:%s", nvidia ? "cuda" : "hip", arch);
         }
+    } else if (arch != NULL && !chosen) {
+        list_add(flags, nvidia ? "-fsycl-targets=nvptx64-nvidia-cuda"
+                               : "-fsycl-targets=amdgcn-amd-amdhsa");
+        list_add(flags, "-Xsycl-target-backend");
+        list_addf(flags, "--offload-arch=%s", arch);
     }
-    globfree(&found);
-    free(pattern);
+    sycl_given_flags(stack, flags, &(Error){0});
 }
 
-static char *cache_folder(Error *error) {
-    char *folder = folder_cache("sycl", error);
-    if (folder != NULL && access(folder, W_OK) == 0) {
-        return folder;
+char *sycl_module_build(const char *compiler, const char *source, const StringList *flags,
+                        Text *log, Error *error) {
+    StringList words = {0};
+    sycl_compiler_words(compiler, &words);
+    list_split(&words, "-fPIC -shared -o module.so module.cpp", " ");
+    for (size_t i = 0; i < flags->count; i++) {
+        list_add(&words, flags->items[i]);
     }
-    free(folder);
-    return folder_temporary(error); /* slower, but a read-only home must not stop a run */
+    char *path = compile_cached(&(Compilation){"sycl", "the SYCL compiler", &words, "module.cpp",
+                                               "module.so", source, sycl_compiler_banner(compiler),
+                                               "MODULE_ID"},
+                                log, error);
+    list_free(&words);
+    return path;
 }
 
 void *sycl_module_load(const char *compiler, const char *source, const StringList *flags, Text *log,
                        Error *error) {
-    char *folder = cache_folder(error);
-    if (folder == NULL) {
-        return NULL;
-    }
-    Module module = {.compiler = compiler, .source = source, .flags = flags};
-    compute_keys(&module);
-    module.library = string_printf("%s/%016" PRIx64 ".so", folder, module.key);
-    module.receipt = string_printf("%s/%016" PRIx64 ".sum", folder, module.key);
-    char *lock_path = string_printf("%s/%016" PRIx64 ".lock", folder, module.key);
-    const int lock = open(lock_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (lock >= 0) {
-        flock(lock, LOCK_EX);
-    }
-    /* Checked before loading: a damaged library can crash the loader or give wrong numbers. */
-    const bool cached = sycl_receipt_holds(module.library, module.receipt, module.second_key);
-    void *library =
-        cached || build(&module, log, error) ? dynlib_open(module.library, error) : NULL;
+    char *path = sycl_module_build(compiler, source, flags, log, error);
+    void *library = path != NULL ? dynlib_open(path, error) : NULL;
     parallel_reset_float_mode();
-    utimensat(AT_FDCWD, module.library, NULL, 0);
-    utimensat(AT_FDCWD, module.receipt, NULL, 0);
-    if (!cached) {
-        remove_unused(folder);
-    }
-    if (lock >= 0) {
-        close(lock);
-    }
-    free(lock_path);
-    free(module.receipt);
-    free(module.library);
-    free(folder);
+    free(path);
     return library;
 }

@@ -294,6 +294,17 @@ static json_t *outcome_result(const CompiledCase *compiled, const CaseOutcome *o
     return result;
 }
 
+static json_t *refusal_result(const CompiledCase *compiled, const char *log) {
+    const Operation *operation = &compiled->operation;
+    json_t *result = result_new(compiled->name);
+    if (operation->class->judge_refusal == NULL ||
+        !operation->class->judge_refusal(operation, log != NULL ? log : "", result)) {
+        json_decref(result);
+        return NULL;
+    }
+    return result;
+}
+
 static void report_case(Batches *batches, BatchedCase *batched, Reference *shared) {
     CompiledCase *compiled = batched->own;
     Error *error = &batched->error;
@@ -310,6 +321,8 @@ static void report_case(Batches *batches, BatchedCase *batched, Reference *share
         json_decref(outcome.remarks);
     } else if (error->kind == ERROR_BUILD && compiled->user_code != NULL) {
         user_code_blame(compiled->user_code, &compiled->operation, batched->log, error);
+    } else if (error->kind == ERROR_BUILD) {
+        result = refusal_result(compiled, batched->log);
     }
     if (error->kind == ERROR_BUILD) {
         error_prefix(error, "%s is missing or does not build", compiled->operation.function);

@@ -26,6 +26,8 @@ void elementwise_shrink(OperationMaker *make, const Job *job, const json_t *resu
 bool elementwise_reproduce(OperationMaker *make, const Job *job, const json_t *result,
                            Reproducer *reproducer, Error *error);
 
+#define PLANT_RETURN_TYPE "math-return-type" /* which the math suite plants itself */
+
 /* For Suite.plants. Any of them can be planted on a case of any of the three suites. */
 extern const Plant elementwise_math_plants[];
 extern const Plant elementwise_convert_plants[];

@@ -230,8 +230,10 @@ bool inputs_for_tier(const CompiledCase *compiled, Tier tier, uint64_t seed, Inp
     }
     sample = sample < SMALLEST_SAMPLE ? SMALLEST_SAMPLE : sample;
     add_sample(&builder, sample); /* first, so that moods line up with vectors */
-    add_specials(&builder, sizes[tier].cross);
-    add_edges(&builder);
+    if (!operation->complex_parts) {
+        add_specials(&builder, sizes[tier].cross);
+        add_edges(&builder);
+    }
     add_range_ends(&builder);
     add_sticky_sums(&builder, is_product_and_sum(operation) ? sample / 8 : 0);
     add_suites_rows(&builder, operation->class->hard_inputs, tier);

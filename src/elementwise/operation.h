@@ -97,6 +97,10 @@ typedef struct {
     bool (*allowance)(const Operation *operation, uint32_t result, uint64_t first, uint64_t last,
                       Allowance *allowance);
 
+    /* Optional: gives `result` a status where the compiler's refusal is more than a failed build.
+     */
+    bool (*judge_refusal)(const Operation *operation, const char *log, json_t *result);
+
     void (*release)(Operation *operation);
 } OperationClass;
 
@@ -117,6 +121,9 @@ struct Operation {
     uint32_t result_count;
     size_t expected_size;
     uint32_t cost; /* rough microseconds for one `expect`; above 10 the sample shrinks to match */
+    bool sample_only;   /* nothing sweeps or searches it */
+    bool complex_parts; /* operands and results are real and imaginary parts, in turn; `hard_inputs`
+                           has the special values too */
     Period period;
     bool true_is_all_ones; /* a vector relational's results */
     /* f16 is only stored, so the device needs no f16 arithmetic: such operands and results are

@@ -190,7 +190,7 @@ static bool print_program(const Job *job, const json_t *result, const Failure *f
         .global_size = copies_of(operation),
         .setup = text_string(&setup),
         .check = text_string(&check),
-        .fault_is_build = string_equal(record_string(result, "kind", ""), "build"),
+        .fault_is_build = words_have("build return-type", record_string(result, "kind", "none")),
         .repeat = job->repeat > 0 ? job->repeat : 1,
     };
     const bool printed = kernel_program_print(job->target, &program, reproducer, error);

@@ -36,8 +36,12 @@ json_t *sample_record(const Operation *operation, const Sample *sample) {
     }
     if (operation->result_count > 1) {
         record_set_count(record, "result", verdict->result);
+        const char *part = verdict->result == 0 ? "the real part" : "the imaginary part";
         record_printf(record, "where", "result %u of %u", verdict->result + 1,
                       operation->result_count);
+        if (operation->complex_parts) {
+            record_set_string(record, "where", part);
+        }
     }
     if (operation->width > 1) {
         record_set_count(record, "lane", sample->lane);

@@ -89,12 +89,15 @@ static void print_kernel(Text *kernels, Dialect dialect, CompiledCase *const *ca
     };
     Text body = {0};
     text_append(&body, "if (gid >= item_count) {\n    return;\n}\nswitch ((u32)entry) {\n");
+    /* C++ compilers are slow to start, so their errors name the case, and nothing is halved. */
+    const bool named = dialect_in(dialect, IN_GPU | IN_SYCL) && cases[first]->user_code == NULL;
     for (size_t i = first; i < end; i++) {
-        text_printf(&body, "case %zu: { /* %s */\n", i, cases[i]->name);
+        text_printf(&body, named ? "case %zu: {\n#line 1 \"%s\"\n" : "case %zu: { /* %s */\n", i,
+                    cases[i]->name);
         print_entry(cases[i], dialect, helpers, &body);
         text_append(&body, "} break;\n");
     }
-    text_append(&body, "}\n");
+    text_append(&body, named ? "}\n#line 1 \"kernel\"\n" : "}\n");
     char *name = string_printf(SOURCE_KERNEL_NAME, first);
     kernel_print(kernels, dialect,
                  &(KernelSource){.name = name,

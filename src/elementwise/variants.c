@@ -156,8 +156,10 @@ static void shrink_build(Varying *varying) {
     const BuildOptions *build = &varying->path.build;
     const Item item = same_item(varying);
     KernelForm path = varying->path;
-    /* `.fast` and `.ftz` stay: without them another contract would judge. */
-    path.build = (BuildOptions){.fast = build->fast, .flush = build->flush};
+    /* `.fast` and `.ftz` stay: without them another contract would judge. So does the
+     * compiler, under which another fault may look the same. */
+    path.build =
+        (BuildOptions){.fast = build->fast, .flush = build->flush, .compiler = build->compiler};
     if (build->unoptimized || build->assembler != ASSEMBLER_DEFAULT) {
         add_variant(varying, FACTOR_NONE, "the default build", &path, &item);
     }

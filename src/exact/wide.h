@@ -25,6 +25,11 @@ static inline mpfr_prec_t wide_precision(NumberType type) {
     return (mpfr_prec_t)number_formats[type].precision + WIDE_EXTRA_BITS;
 }
 
+/* The error, in ULP, at which half of a result's bits are wrong. */
+static inline double number_gross_error(NumberType type) {
+    return (double)(UINT64_C(1) << (number_formats[type].precision + 1) / 2);
+}
+
 /* `truncated` has wide_precision() and was rounded toward zero, with a loss if `inexact`. */
 Wide wide_from_mpfr(NumberType type, mpfr_srcptr truncated, bool inexact);
 Wide wide_from_bits(NumberType type, uint64_t bits);

@@ -4,9 +4,11 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/record.h"
+#include "devices/backend.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct Batch {
     const Batches *owner;
@@ -19,6 +21,7 @@ struct Batch {
     atomic_bool attempted; /* the rest is the compiling thread's until then */
     Program *program;
     Text log;
+    StringList own_logs; /* of the members that the log names */
     Error error;
     double seconds;
 };
@@ -53,8 +56,8 @@ static void add_member(Batch *batch, BatchedCase *batched) {
 
 static bool same_build(const BuildOptions *left, const BuildOptions *right) {
     return left->unoptimized == right->unoptimized && left->fast == right->fast &&
-           left->flush == right->flush && left->assembler == right->assembler &&
-           string_equal(left->flags, right->flags);
+           left->flush == right->flush && left->compiler == right->compiler &&
+           left->assembler == right->assembler && string_equal(left->flags, right->flags);
 }
 
 static bool has_room(const BatchRules *rules, const Batch *batch, const BatchedCase *batched) {
@@ -130,6 +133,7 @@ static void join_and_release(Batches *batches, bool all) {
         }
         *link = batch->next;
         text_free(&batch->log);
+        list_free(&batch->own_logs);
         free(batch->members);
         free(batch);
     }
@@ -171,6 +175,44 @@ static void halve(Batches *batches, Batch *batch) {
     batch->waiting = 0;
 }
 
+/* The errors that start with "NAME(1)" or "NAME:1". */
+static void errors_of(const StringList *lines, const char *name, Text *errors) {
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->items[i];
+        const char *rest = string_starts_with(line, name) ? line + strlen(name) : "";
+        if ((*rest == '(' || *rest == ':') && strstr(rest, ": error") != NULL) {
+            text_printf(errors, "%s\n", line);
+        }
+    }
+}
+
+/* Fails the members that the log names, and gives the rest a new batch. False if it names none. */
+static bool fail_named(Batches *batches, Batch *batch) {
+    StringList lines = {0};
+    list_split(&lines, text_string(&batch->log), "\n");
+    for (size_t i = 0; batch->error.kind == ERROR_BUILD && i < batch->count; i++) {
+        BatchedCase *member = batch->members[i];
+        Text errors = {0};
+        errors_of(&lines, member->name, &errors);
+        if (errors.length > 0) {
+            list_add(&batch->own_logs, text_string(&errors));
+            member->log = batch->own_logs.items[batch->own_logs.count - 1];
+            backend_build_failed(&member->error, "the compiler", member->log);
+        }
+        text_free(&errors);
+    }
+    list_free(&lines);
+    Batch *rest = NULL;
+    for (size_t i = 0; batch->own_logs.count > 0 && i < batch->count; i++) {
+        if (batch->members[i]->log == NULL) {
+            rest = rest != NULL ? rest : new_batch(batches);
+            add_member(rest, batch->members[i]);
+            batch->waiting--;
+        }
+    }
+    return batch->own_logs.count > 0;
+}
+
 static void build_or_halve(Batches *batches, Batch *batch) {
     const bool alone = batch->count == 1 && (!batches_busy(batches) || batches->ahead == batch);
     harness_announce(batches->harness, alone ? batch->members[0]->name : NULL, "compiling");
@@ -183,7 +225,7 @@ static void build_or_halve(Batches *batches, Batch *batch) {
     const bool loaded = load(batches, batch);
     const bool one_case_may_be_at_fault =
         batch->error.kind == ERROR_BUILD || batch->error.kind == ERROR_DEVICE;
-    if (!loaded && batch->count > 1 && one_case_may_be_at_fault) {
+    if (!loaded && batch->count > 1 && one_case_may_be_at_fault && !fail_named(batches, batch)) {
         halve(batches, batch);
     }
     for (size_t i = 0; i < batch->count; i++) {
@@ -191,7 +233,7 @@ static void build_or_halve(Batches *batches, Batch *batch) {
         member->build_seconds += batch->seconds / (double)batch->count;
         if (loaded) {
             member->program = batch->program;
-        } else if (member->batch == batch) {
+        } else if (member->batch == batch && member->log == NULL) {
             member->error = batch->error;
             member->log = text_string(&batch->log);
         }

@@ -9,7 +9,8 @@
  *     }
  *     batches_free(batches);
  *
- * A program that does not build is halved until the cases at fault are alone. The next program is
+ * A program that does not build is halved until the cases at fault are alone, unless the compiler
+ * names them: a suite may put `#line 1 "CASE"` before a case's statements. The next program is
  * compiled meanwhile, if the job has a thread to spare, and those that are done with are released.
  */
 

@@ -60,12 +60,24 @@ static bool add_ptxas_command(Draft *draft, const json_t *target, const BuildOpt
 static bool add_cuda(Draft *draft, const json_t *target, const KernelProgram *program,
                      Error *error) {
     const BuildOptions *build = &program->build;
-    if (cuda_tool(target, "nvrtc") == NULL) {
+    const bool offline = build->compiler != COMPILER_DEFAULT;
+    if (!offline && cuda_tool(target, "nvrtc") == NULL) {
         return error_set(error, ERROR_UNSUPPORTED, "no NVRTC was found");
     }
     StringList flags = {0};
-    const bool ok = cuda_nvrtc_flags(target, build, &flags, error);
+    const bool ok =
+        (offline ? cuda_compiler_words : cuda_nvrtc_flags)(target, build, &flags, error);
+    Text command = {0};
+    for (size_t i = 0; i < flags.count; i++) {
+        text_append(&command, i > 0 ? " " : "");
+        text_append_shell_word(&command, flags.items[i]);
+    }
+    draft_string(draft, "compile_command", text_string(&command));
+    text_free(&command);
     add_kernel_text(draft, program, &flags);
+    draft_define(draft, "OFFLINE_COMPILER", offline);
+    draft_define(draft, "CUBIN_IS_FILE",
+                 offline ? build->assembler != ASSEMBLER_JIT : build->assembler == ASSEMBLER_PTXAS);
     draft_define(draft, "ASSEMBLER_JIT", build->assembler == ASSEMBLER_JIT);
     draft_define(draft, "ASSEMBLER_PTXAS", build->assembler == ASSEMBLER_PTXAS);
     return ok &&
@@ -85,6 +97,7 @@ static bool add_sycl(Draft *draft, const json_t *target, const KernelProgram *pr
     add_kernel_inline(draft, program);
     sycl_compiler_words(record_string(json_object_get(target, "stack"), "compiler", "icpx"),
                         &draft->compiler);
+    sycl_target_flags(target, &draft->compiler);
     return backend_flags(DIALECT_SYCL, &program->build, &draft->compiler, error);
 }
 

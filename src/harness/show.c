@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "devices/backend.h"
+#include "devices/cuda.h"
 #include "harness/excerpt.h"
 
 #include <stdarg.h>
@@ -21,6 +22,9 @@ static bool note_build(Text *note, Dialect dialect, const BuildOptions *build, E
         text_append(note, "Built with '");
         backend_join(note, &flags);
         text_append(note, "'. ");
+    }
+    if (build->compiler != COMPILER_DEFAULT) {
+        text_printf(note, "The compiler is %s. ", cuda_compiler_names[build->compiler]);
     }
     text_append(note, assemblers[build->assembler]);
     list_free(&flags);

@@ -35,6 +35,7 @@ typedef enum {
     FACTOR_VECTOR,     /* a vector in place of a scalar */
     FACTOR_OPTIMIZER,  /* the optimiser off, or on */
     FACTOR_ASSEMBLER,  /* another way from the same PTX to machine code */
+    FACTOR_COMPILER,   /* another way from the same source to PTX */
     FACTOR_INTERFACE,  /* another entry point of the same library */
     FACTOR_CONTENTION, /* the same atomic with no contention */
 } Factor;

@@ -4,6 +4,7 @@
 #include "base/record.h"
 #include "base/suggest.h"
 #include "base/table.h"
+#include "harness/build_tokens.h"
 #include "suites/all.h"
 
 #include <ctype.h>
@@ -219,9 +220,44 @@ static bool choose_all(const Selection *selection, Chooser *chooser, Error *erro
                   error_set(error, ERROR_USAGE, "--exclude leaves no case"));
 }
 
+void selection_add(const Selection *selection, const char *name, StringList *cases) {
+    if (selection->build == NULL) {
+        list_add(cases, name);
+        return;
+    }
+    char *longer = string_printf("%s.%s", name, selection->build + (*selection->build == '.'));
+    Text canonical = {0};
+    if (suite_canonical(longer, &canonical, &(Error){0})) {
+        list_add(cases, text_string(&canonical));
+    }
+    text_free(&canonical);
+    free(longer);
+}
+
+static bool add_build_tokens(const Selection *selection, json_t *chosen, Error *error) {
+    if (!build_tokens_check(selection->build + (*selection->build == '.'), error)) {
+        return error_prefix(error, "--build");
+    }
+    StringList names = {0};
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach (chosen, name, value) {
+        selection_add(selection, name, &names);
+    }
+    json_object_clear(chosen);
+    for (size_t i = 0; i < names.count; i++) {
+        json_object_set_new(chosen, names.items[i], json_true());
+    }
+    list_free(&names);
+    return json_object_size(chosen) > 0 ||
+           error_set(error, ERROR_USAGE, "no selected case takes --build %.80s", selection->build);
+}
+
 bool selection_cases(const Selection *selection, StringList *cases, Error *error) {
     Chooser chooser = {memory_zeroed(1, sizeof(Lists)), selection->tier, json_object()};
-    const bool ok = choose_all(selection, &chooser, error);
+    const bool ok =
+        choose_all(selection, &chooser, error) &&
+        (selection->build == NULL || add_build_tokens(selection, chooser.chosen, error));
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach (chooser.chosen, name, value) {

@@ -13,9 +13,9 @@ const char *layer_name(Layer layer) {
 const char *evidence_name(const Evidence *evidence) {
     static const char *const kinds[] = {"variant",       "switch",     "other-driver",
                                         "other-library", "underlying", "checker"};
-    static const char *const factors[] = {"variant",   "memory",    "literal",
-                                          "scalar",    "vector",    "optimizer",
-                                          "assembler", "interface", "contention"};
+    static const char *const factors[] = {"variant",   "memory",    "literal",   "scalar",
+                                          "vector",    "optimizer", "assembler", "compiler",
+                                          "interface", "contention"};
     return evidence->kind == EVIDENCE_VARIANT ? factors[evidence->factor] : kinds[evidence->kind];
 }
 
@@ -136,6 +136,7 @@ static Conclusion judge_device(const Facts *facts) {
         {FACTOR_MEMORY, "constant-folder", "literals-only"},
         {FACTOR_OPTIMIZER, "optimizer", "optimizer"},
         {FACTOR_SCALAR, "vector-code", "vectors-only"},
+        {FACTOR_COMPILER, "front-end", "compiler"},
     };
     for (size_t i = 0; i < COUNT_OF(cures); i++) {
         const Evidence *cure = cured_by(facts, cures[i].factor);

@@ -20,8 +20,11 @@ const DialectDescriptor cuda_dialect = {
                            .pair = "__nv_bfloat162", "__low2bfloat16", "__high2bfloat16"},
         },
     .builtin_prefix = "",
-    /* NVRTC turns its optimiser off only for debugging. */
+    /* NVRTC and nvcc turn their optimiser off only for debugging. */
     .flags = {"", "-G", "--use_fast_math", "--ftz=true"},
+    /* The nearest to --use_fast_math: -ffast-math would also assume NaN and infinity away. */
+    .clang_flags = {"-O3", "-O0", "-fcuda-approx-transcendentals -fcuda-flush-denormals-to-zero",
+                    "-fcuda-flush-denormals-to-zero"},
     .multiprocessor_id = "DEVICE_FUNCTION u32 multiprocessor_id(void) {\n"
                          "    u32 id;\n"
                          "    asm volatile(\"mov.u32 %0, %%smid;\" : \"=r\"(id));\n"

@@ -11,7 +11,7 @@
 /* A new one goes last, where ASSERT_EVERY_DIALECT notices it. */
 typedef enum {
     DIALECT_OPENCL, /* OpenCL C */
-    DIALECT_CUDA,   /* CUDA C++ under NVRTC */
+    DIALECT_CUDA,   /* CUDA C++ */
     DIALECT_HIP,    /* HIP C++ under hiprtc */
     DIALECT_SYCL,   /* SYCL 2020 */
     DIALECT_HOST,   /* C11 */
@@ -58,6 +58,11 @@ typedef struct {
     const char *load, *store; /* loadN(0, at) and storeN(v, 0, at); NULL for lane by lane */
 } VectorSpelling;
 
+typedef struct {
+    const char *optimized, *unoptimized, *fast;
+    const char *flush; /* NULL where there is no such flag */
+} CompilerFlags;
+
 typedef struct KernelSource KernelSource;
 
 typedef struct {
@@ -69,14 +74,12 @@ typedef struct {
     const VectorSpelling *vectors; /* NULL where there are none */
     const char *builtin_prefix;    /* the namespace of the built-in functions */
     const char *pointer_cast; /* makes a variable's address fit for a built-in, or NULL if it is */
-    struct {
-        const char *optimized, *unoptimized, *fast;
-        const char *flush; /* NULL where there is no such flag */
-    } flags;
+    CompilerFlags flags;
+    CompilerFlags clang_flags; /* for COMPILER_CLANG */
     /* Defines `u32 multiprocessor_id(void)`, the core that runs the caller; NULL if none can tell.
      */
     const char *multiprocessor_id;
-    bool has_assemblers; /* BuildOptions.assembler is a choice */
+    bool has_assemblers; /* BuildOptions.compiler and .assembler are choices */
 } DialectDescriptor;
 
 const DialectDescriptor *dialect_descriptor(Dialect dialect);

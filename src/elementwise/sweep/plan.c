@@ -15,7 +15,7 @@ static bool is_own_plant(const Job *job) {
 
 bool sweep_applies(const Job *job, const Operation *operation) {
     return (job->plant == NULL ? job->tier == TIER_FULL : is_own_plant(job)) &&
-           job->inputs == NULL && !operation->literal &&
+           job->inputs == NULL && !operation->literal && !operation->sample_only &&
            screen_index_bits(operation) > SCREEN_BLOCK_BITS;
 }
 

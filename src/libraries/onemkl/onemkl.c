@@ -207,7 +207,8 @@ bool onemkl_load(const Device *device, const json_t *library, const char *domain
     StringList flags = {0};
     Text log = {0};
     list_add(&flags, "-O0");
-    bool ok = add_flags(library, domain, &flags, error);
+    bool ok = add_flags(library, domain, &flags, error) &&
+              sycl_given_flags(json_object_get(device->target, "stack"), &flags, error);
     if (ok) {
         module->library = sycl_module_load(compiler, whole, &flags, &log, error);
         ok = module->library != NULL;

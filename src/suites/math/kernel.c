@@ -204,6 +204,15 @@ static void print_prototype(const Printer *printer) {
     text_append(out, ");\n");
 }
 
+void math_print_class_numbers(const MathFunction *function, Text *statements) {
+    if (function->discrete == discrete_classify) {
+        text_printf(statements,
+                    "r0 = r0 == FP_ZERO ? %d : r0 == FP_SUBNORMAL ? %d : r0 == FP_NORMAL ? %d\n"
+                    "    : r0 == FP_INFINITE ? %d : r0 == FP_NAN ? %d : 0;\n",
+                    CLASS_ZERO, CLASS_SUBNORMAL, CLASS_NORMAL, CLASS_INFINITE, CLASS_NAN);
+    }
+}
+
 void math_print(const Operation *operation, Dialect dialect, Text *helpers, Text *statements) {
     const MathCase *math = math_case_of(operation);
     const MathFunction *function = math->function;
@@ -219,11 +228,8 @@ void math_print(const Operation *operation, Dialect dialect, Text *helpers, Text
         (is_opencl_like(dialect) ? print_geometric : print_array_call)(&printer,
                                                                        math->question.length);
     } else if (function->discrete == discrete_classify) {
-        text_printf(statements,
-                    "r0 = fpclassify(x0);\n"
-                    "r0 = r0 == FP_ZERO ? %d : r0 == FP_SUBNORMAL ? %d : r0 == FP_NORMAL ? %d\n"
-                    "    : r0 == FP_INFINITE ? %d : r0 == FP_NAN ? %d : 0;\n",
-                    CLASS_ZERO, CLASS_SUBNORMAL, CLASS_NORMAL, CLASS_INFINITE, CLASS_NAN);
+        text_append(statements, "r0 = fpclassify(x0);\n");
+        math_print_class_numbers(function, statements);
     } else {
         print_call(&printer);
     }

@@ -1,4 +1,8 @@
+#include "suites/math/complex/complex.h"
 #include "suites/math/name.h"
+#include "suites/math/overload.h"
+
+#include <stdlib.h>
 
 static const NumberType types[] = {TYPE_F32, TYPE_F64, TYPE_F16, TYPE_BF16, TYPE_I32, TYPE_I64};
 
@@ -80,10 +84,36 @@ static void list_function(StringList *names, Tier tier, const MathFunction *func
     }
 }
 
+/* CUDA's other compilers have the same library, so the quick tier takes few functions through them.
+ */
+static void list_compiler(StringList *names, Tier tier, const char *compiler) {
+    static const char *const paths[] = {"", ".const", ".O0", ".fast"};
+    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+        char *tokens = string_printf("%s%s", paths[path], compiler);
+        for (const MathFunction *function = math_functions; function->name != NULL; function++) {
+            const bool spread = (function->traits & TRAIT_SPREAD) != 0;
+            const bool taken =
+                path == 0 ? spread || tier != TIER_QUICK : spread && tier != TIER_QUICK;
+            for (size_t i = 0; taken && i < COUNT_OF(types); i++) {
+                if (math_exists(function, DIALECT_CUDA, types[i], 1) &&
+                    (path == 0 || number_size(types[i]) > 2)) {
+                    list_one(names, function, types[i], 1, tokens);
+                }
+            }
+        }
+        free(tokens);
+    }
+    overload_list(tier, compiler, names);
+}
+
 void math_list(Tier tier, StringList *names) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         for (const MathFunction *function = math_functions; function->name != NULL; function++) {
             list_function(names, tier, function, types[i]);
         }
     }
+    complex_list(tier, names);
+    overload_list(tier, "", names);
+    list_compiler(names, tier, ".nvcc");
+    list_compiler(names, tier, ".clang");
 }

@@ -17,13 +17,21 @@ typedef struct {
     Formula domain;
     Variables variables; /* with the operands unknown */
     Promises promises;
+    struct {
+        NumberType first, second; /* as they are passed */
+        bool optional;            /* the language does not promise it */
+        bool planted;
+    } overload; /* for `.std` */
 } MathCase;
 
 static inline const MathCase *math_case_of(const Operation *operation) {
     return operation->state;
 }
 
+void math_release(Operation *operation);
 void math_print(const Operation *operation, Dialect dialect, Text *helpers, Text *statements);
+/* For fpclassify: turns r0 from the compiler's numbers into ours. */
+void math_print_class_numbers(const MathFunction *function, Text *statements);
 /* The name or operator that a language has for the function, which must exist there. */
 void math_print_callee(Text *text, const MathFunction *function, Dialect dialect, NumberType type,
                        uint32_t width);

@@ -1,7 +1,7 @@
 #ifndef ASSAY_SUITES_MATH_NAME_H
 #define ASSAY_SUITES_MATH_NAME_H
 
-/* math.FUNCTION.TYPE[.vN][.const][.BUILD...] */
+/* math.FUNCTION.TYPE[.byTYPE][.std][.vN][.const][.BUILD...] */
 
 #include "elementwise/kernel_form.h"
 #include "suites/math/catalogue.h"
@@ -9,7 +9,9 @@
 typedef struct {
     size_t function; /* an index of math_functions */
     NumberType type;
-    KernelForm form; /* its width is at least 1 */
+    NumberType second; /* of the second operand of a `.std` case; TYPE_COUNT if it is `type` */
+    bool overload;     /* .std */
+    KernelForm form;   /* its width is at least 1 */
 } MathName;
 
 enum { MATH_WIDTH_COUNT = 6 };

@@ -7,14 +7,18 @@
 #include "base/record.h"
 #include "base/table.h"
 #include "devices/cuda.h"
+#include "elementwise/engine.h"
 #include "elementwise/kernel_form.h"
+#include "suites/math/complex/complex.h"
+#include "suites/math/name.h"
+#include "suites/math/overload.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void release(Operation *operation) {
+void math_release(Operation *operation) {
     MathCase *math = operation->state;
     if (math != NULL) {
         promises_free(&math->promises);
@@ -32,7 +36,7 @@ static const OperationClass real_class = {
     .judge = math_judge,
     .exact = math_exact,
     .allowance = math_allowance,
-    .release = release,
+    .release = math_release,
 };
 
 static const OperationClass discrete_class = {
@@ -41,7 +45,7 @@ static const OperationClass discrete_class = {
     .literal_inputs = math_literal_inputs,
     .expect = math_expect,
     .judge = math_judge,
-    .release = release,
+    .release = math_release,
 };
 
 static NumberType integer_as_wide(NumberType type, bool is_signed) {
@@ -133,7 +137,7 @@ static void set_variables(MathCase *math, const KernelForm *form, const json_t *
         [VARIABLE_TINY] =
             ldexp(1, number_formats[type].min_exponent - (flush || ftz ? 0 : precision - 1)),
         [VARIABLE_HUGE] = number_to_double(type, number_largest(type)),
-        [VARIABLE_GROSS] = ldexp(1, (precision + 1) / 2),
+        [VARIABLE_GROSS] = number_gross_error(type),
         [VARIABLE_FTZ] = ftz,
         [VARIABLE_FLUSH] = flush,
         [VARIABLE_EMBEDDED] = target_has(target, HAS_EMBEDDED),
@@ -179,7 +183,8 @@ static bool bind_contracts(MathCase *math, const BuildOptions *build, const Job 
     const MathDialect *own = &math_dialects[dialect];
     const bool embedded =
         own->embedded_contract != NULL && !build->fast && target_has(job->target, HAS_EMBEDDED);
-    const bool unbound = !build->fast && target_has(job->target, HAS_OTHER_BACKEND);
+    const bool unbound =
+        !build->fast && (target_has(job->target, HAS_OTHER_BACKEND) || math->overload.optional);
     const char *const names[] = {record_string(job->options, "contract", NULL),
                                  embedded  ? own->embedded_contract
                                  : unbound ? "sycl-other"
@@ -231,18 +236,39 @@ static bool check_offered(const MathFunction *function, NumberType type, uint32_
            (!recent || cuda_needs_nvrtc(job->target, 12, 8, error));
 }
 
-bool math_make(const char *name, const Job *job, Operation *operation, Error *error) {
-    StringList parts = {0};
-    list_split(&parts, name, ".");
-    const MathFunction *function = parts.count < 3 ? NULL : math_function_named(parts.items[1]);
-    const NumberType type = function == NULL ? TYPE_COUNT : number_type_from_name(parts.items[2]);
-    list_free(&parts);
-    if (type == TYPE_COUNT) {
-        return error_set(error, ERROR_USAGE, "'%s' is not a math case", name);
+/* The rest of shape(), for `.std`. */
+static void shape_overload(Operation *operation, const MathName *name, const Job *job) {
+    MathCase *math = operation->state;
+    const NumberType second = name->second != TYPE_COUNT ? name->second : name->type;
+    math->overload.first = name->type;
+    math->overload.second = second;
+    math->overload.optional = operation_dialect(job) == DIALECT_SYCL;
+    math->overload.planted = string_equal(job->plant, PLANT_RETURN_TYPE);
+    operation->class = &overload_class;
+    operation->sample_only = true;
+    if (name->type != math->type || second != math->type) {
+        snprintf(operation->mathematics, sizeof operation->mathematics, "math.%s.%s.by%s",
+                 math->function->name, number_formats[name->type].name,
+                 number_formats[second].name);
     }
+}
+
+bool math_make(const char *name, const Job *job, Operation *operation, Error *error) {
+    if (complex_is_named(name)) {
+        return complex_make(name, job, operation, error);
+    }
+    MathName parsed;
+    if (!math_name_parse(name, &parsed, error)) {
+        return false;
+    }
+    const MathFunction *function = &math_functions[parsed.function];
+    const NumberType type =
+        parsed.overload ? overload_promoted(parsed.type, parsed.second) : parsed.type;
     const Dialect dialect = operation_dialect(job);
-    const KernelForm path = kernel_form_of(name, NULL);
-    if (!check_offered(function, type, path.width, job, dialect, error)) {
+    const KernelForm path = parsed.form;
+    if (parsed.overload ? !overload_offered(function, dialect, &path.build, error) ||
+                              !target_needs_type(job->target, type, error)
+                        : !check_offered(function, type, path.width, job, dialect, error)) {
         return false;
     }
     MathCase *math = memory_zeroed(1, sizeof *math);
@@ -253,16 +279,21 @@ bool math_make(const char *name, const Job *job, Operation *operation, Error *er
         operation->build.flags = operation_newest_opencl_c(job);
     }
     shape(operation, math, dialect);
+    if (parsed.overload) {
+        shape_overload(operation, &parsed, job);
+    }
     set_variables(math, &path, job->target);
     if ((function->domain != NULL && !formula_parse(function->domain, &math->domain, error)) ||
         !bind_contracts(math, &path.build, job, dialect, error)) {
-        release(operation);
+        math_release(operation);
         return false;
     }
     /* No manual has the overloads that take an integer for a float. */
     const Contract *own =
         contract_load(math_dialects[dialect].contract, math_function_names(), error);
-    operation->definition =
-        number_is_float(type) ? contract_declaration(own, function->name, type) : NULL;
+    operation->definition = parsed.overload ? cite("@c++/cmath")
+                            : number_is_float(type)
+                                ? contract_declaration(own, function->name, type)
+                                : NULL;
     return true;
 }

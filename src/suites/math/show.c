@@ -1,7 +1,9 @@
 /* The rows of the contracts that a case is judged by. */
 
 #include "elementwise/show.h"
+#include "suites/math/complex/complex.h"
 #include "suites/math/math_case.h"
+#include "suites/math/overload.h"
 #include "suites/math/suite.h"
 
 #include <string.h>
@@ -70,6 +72,9 @@ static void list_limits(const Operation *operation, Showing *showing) {
             }
         }
     }
+    if (operation->class == &overload_class) {
+        show_check(showing, STATUS_FAIL, operation->definition, "the call has C++'s return type");
+    }
     if (math->function->domain != NULL) {
         show_check(showing, STATUS_PASS, NULL, "only inputs with %s are judged",
                    math->function->domain);
@@ -81,5 +86,7 @@ static void list_limits(const Operation *operation, Showing *showing) {
 }
 
 bool math_show(const Job *job, Showing *showing, Error *error) {
-    return elementwise_show(math_make, list_limits, job, showing, error);
+    return elementwise_show(
+        math_make, complex_is_named(job->cases.items[0]) ? complex_show_limits : list_limits, job,
+        showing, error);
 }

@@ -81,7 +81,8 @@ bool mma_case_check(const MmaCase *test, Error *error) {
             ? "only f64 takes a rounding mode"
         : test->saturate && number_is_float(test->input) ? "'sat' is for integers"
         : build->fast || build->flush ? "'fast' and 'ftz' do not reach a matrix instruction"
-        : test->software != 0 && (build->unoptimized || build->assembler != ASSEMBLER_DEFAULT)
+        : test->software != 0 && (build->unoptimized || build->compiler != COMPILER_DEFAULT ||
+                                  build->assembler != ASSEMBLER_DEFAULT)
             ? "a software unit is not compiled"
             : NULL;
     return problem != NULL ? error_set(error, ERROR_USAGE, "%s", problem)

@@ -53,7 +53,8 @@ bool program_case_build(const ProgramCase *test, const json_t *target, BuildOpti
         return true;
     }
     if (string_equal(record_string(target, "api", ""), "cuda")) {
-        build->flags = "--ptxas-options=-O0";
+        build->flags =
+            build->compiler == COMPILER_CLANG ? "-Xcuda-ptxas -O0" : "--ptxas-options=-O0";
     } else if (target_lists(target, LIST_EXTENSIONS, "cl_nv_compiler_options")) {
         build->flags = "-cl-nv-opt-level=0";
     }
