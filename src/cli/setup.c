@@ -132,14 +132,16 @@ static void narrow_apis(const Call *call, const StringList *cases, StringList *a
 static bool check_has_target(const Setup *setup, const json_t *record, Error *error) {
     const Library *library = library_named(record_string(record, "name", ""));
     for (size_t i = 0; i < json_array_size(setup->targets); i++) {
-        if (library_runs_on(library, record_string(json_array_get(setup->targets, i), "api", ""))) {
+        if (library_record_runs_on(record,
+                                   record_string(json_array_get(setup->targets, i), "api", ""))) {
             return true;
         }
     }
+    const bool either = library->apis[1] != NULL && json_object_get(record, "api") == NULL;
     return error_set(error, ERROR_USAGE,
                      "--lib %s needs a device of %s%s%s, and none is selected; see 'assay devices'",
-                     library->name, library->apis[0], library->apis[1] != NULL ? " or " : "",
-                     library->apis[1] != NULL ? library->apis[1] : "");
+                     library->name, record_string(record, "api", library->apis[0]),
+                     either ? " or " : "", either ? library->apis[1] : "");
 }
 
 static bool find_libraries(Setup *setup, const StringList *cases, Reach reach, Error *error) {

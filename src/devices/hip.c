@@ -173,6 +173,15 @@ static void inherit(json_t *target, const json_t *below, const json_t *stack) {
     record_set_string(select, "CHIP_DEVICE_TYPE", getenv("CHIP_DEVICE_TYPE"));
 }
 
+/* The Instinct parts, where double runs at half the rate of float or better. gfx906 is also a
+ * desktop card with a quarter, which is still ample. */
+static bool has_fast_f64(const char *arch) {
+    char *processor = string_printf("%.*s", (int)strcspn(arch, ":"), arch);
+    const bool fast = words_have("gfx906 gfx908 gfx90a gfx940 gfx941 gfx942 gfx950", processor);
+    free(processor);
+    return fast;
+}
+
 /* hipDeviceProp_t changes from release to release, but holds only one string that starts so. */
 static void read_architecture(int ordinal, json_t *target) {
     char *properties = memory_zeroed(8192, 1);
@@ -180,6 +189,7 @@ static void read_architecture(int ordinal, json_t *target) {
         const char *arch = memmem(properties + 256, 4096, "gfx", 3);
         if (arch != NULL) {
             record_set_string(json_object_get(target, "capabilities"), "arch", arch);
+            backend_claim(target, HAS_FAST_F64, has_fast_f64(arch));
         }
     }
     free(properties);

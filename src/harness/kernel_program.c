@@ -212,6 +212,7 @@ bool kernel_program_print(const json_t *target, const KernelProgram *program,
                grid.groups[2]);
     draft_part(&draft, "", "%s", check.data);
     text_free(&check);
+    draft_define(&draft, "KERNEL_PROGRAM", true);
     draft_define(&draft, "FAULT_IS_BUILD", program->fault_is_build);
     reproducer_add_device(&draft, target);
     draft_template(&draft, "reproducer/kernel.c.in");

@@ -32,5 +32,11 @@ typedef struct {
 extern const Library *const libraries[]; /* ends with NULL */
 const Library *library_named(const char *name);
 bool library_runs_on(const Library *library, const char *api);
+/* The same for one installation, which may have been built for one of them. */
+bool library_record_runs_on(const json_t *record, const char *api);
+
+/* For a wrapper's probe: if the file `wrapper` is linked with the library `name`, adds that to the
+ * record's "underneath" and "versions". */
+bool library_note_underneath(json_t *record, const char *wrapper, const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "libraries/locate.h"
 
+#include "base/dynlib.h"
 #include "base/files.h"
 #include "base/memory.h"
 
@@ -53,4 +54,14 @@ char *library_locate(const char *path, const char *const *files, Error *error) {
               text_string(&names));
     text_free(&names);
     return NULL;
+}
+
+void *library_open(const char *path, const char *const *files, Error *error) {
+    if (path == NULL) {
+        return dynlib_open_any(files, error);
+    }
+    char *file = library_locate(path, files, error);
+    void *library = file != NULL ? dynlib_open(file, error) : NULL;
+    free(file);
+    return library;
 }

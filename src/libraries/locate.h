@@ -7,5 +7,7 @@
  * folder or installation prefix. `files` are globs, the preferred first, and end with NULL.
  * ERROR_USAGE if a folder has none. The caller frees the path. */
 char *library_locate(const char *path, const char *const *files, Error *error);
+/* Loads that file; with no path, the first of `files` that the loader finds. */
+void *library_open(const char *path, const char *const *files, Error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 void *library_probe_file(const LibrarySearch *search, const char *path, json_t *record,
@@ -38,7 +39,12 @@ void library_probe_property(void *library, const char *function, const char *nam
     for (int i = 0; get_property != NULL && i < 3; i++) {
         get_property(i, &parts[i]);
     }
-    json_t *versions = json_object();
-    record_printf(versions, name, "%d.%d.%d", parts[0], parts[1], parts[2]);
-    json_object_set_new(record, "versions", versions);
+    json_object_update_missing_new(record, json_pack("{s:{}}", "versions"));
+    record_printf(json_object_get(record, "versions"), name, "%d.%d.%d", parts[0], parts[1],
+                  parts[2]);
+}
+
+unsigned long library_number_defined(const char *header, const char *macro) {
+    const char *at = strstr(header, macro);
+    return at != NULL ? strtoul(at + strlen(macro), NULL, 10) : 0;
 }

@@ -21,5 +21,7 @@ void *library_probe_file(const LibrarySearch *search, const char *path, json_t *
                          Error *error);
 /* Sets the record's "versions" from a function such as cublasGetProperty(). */
 void library_probe_property(void *library, const char *function, const char *name, json_t *record);
+/* The number that follows `macro` in a header's text; 0 if there is none. */
+unsigned long library_number_defined(const char *header, const char *macro);
 
 #endif

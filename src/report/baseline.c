@@ -216,7 +216,9 @@ static bool applies(const BaselineRow *row, const Catalog *catalog, const json_t
            (*row->shape == '\0' ||
             fnmatch(row->shape, record_string(result, "shape", ""), FNM_CASEFOLD) == 0) &&
            covers(row->target, target, record_string(result, "target", "")) &&
-           covers(row->library, library, record_string(result, "library", "")) &&
+           (covers(row->library, library, record_string(result, "library", "")) ||
+            (same_kind &&
+             json_object_get(json_object_get(library, "underneath"), row->library) != NULL)) &&
            condition_holds(row->when, target, library);
 }
 

@@ -34,7 +34,8 @@ typedef struct {
 
 const char condition_usual_names[] =
     "acpp amd blis chipstar clang clblast clfft clover cublas cublaslt cuda cufft cusolver "
-    "device-driver dpcpp fftw gcc glibc hip hiprtc intel lapack llvm mkl nvidia nvrtc oclgrind "
+    "device-driver dpcpp fftw gcc glibc hip hipfft hiprtc hipsolver intel lapack llvm mkl nvcc "
+    "nvidia nvrtc oclgrind "
     "onemath onemkl openblas opencl pocl ptxas rusticl vkfft";
 
 static bool take_word(const char **rest, size_t length, char *word, Error *error) {

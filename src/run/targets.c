@@ -184,7 +184,8 @@ json_t *targets_pairings(const Suite *suite, const json_t *targets, const json_t
         }
         for (size_t i = 0; i < json_array_size(library_records); i++) {
             json_t *record = json_array_get(library_records, i);
-            if (tests_on(suite, library_named(record_string(record, "name", "")), target)) {
+            if (tests_on(suite, library_named(record_string(record, "name", "")), target) &&
+                library_record_runs_on(record, record_string(target, "api", ""))) {
                 json_array_append_new(places,
                                       json_pack("{s:O,s:O}", "target", target, "library", record));
             }

@@ -4,6 +4,7 @@
 
 #include <cufftXt.h>
 
+#define ASSAY_CUFFT_PLAN int
 extern "C" {
 #include "libraries/fft/cufft_api.h"
 }

@@ -7,6 +7,7 @@
 #include "libraries/fft/clfft_api.h"
 #include "libraries/fft/common.h"
 #include "libraries/fft/libraries.h"
+#include "libraries/locate.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void *load(const char *path, ClfftSetup *version, Error *error) {
         {"clfftEnqueueTransform", &clfft.EnqueueTransform, false},
     };
     void *library =
-        fft_open_library(path, (const char *const[]){"libclFFT.so.2", "libclFFT.so", NULL}, error);
+        library_open(path, (const char *const[]){"libclFFT.so.2", "libclFFT.so", NULL}, error);
     if (library == NULL || !dynlib_bind(library, symbols, COUNT_OF(symbols), error)) {
         return NULL;
     }

@@ -1,9 +1,7 @@
 #include "libraries/fft/common.h"
 
-#include "base/dynlib.h"
 #include "base/memory.h"
 #include "devices/guarded.h"
-#include "libraries/locate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,16 +28,6 @@ bool fft_check_offers(const FftProblem *problem, const char *library, uint32_t o
         }
     }
     return true;
-}
-
-void *fft_open_library(const char *path, const char *const *files, Error *error) {
-    if (path == NULL) {
-        return dynlib_open_any(files, error);
-    }
-    char *file = library_locate(path, files, error);
-    void *library = file != NULL ? dynlib_open(file, error) : NULL;
-    free(file);
-    return library;
 }
 
 char *fft_path_beside(const char *path, const char *name) {

@@ -17,9 +17,6 @@ enum {
 bool fft_check_offers(const FftProblem *problem, const char *library, uint32_t offers,
                       Error *error);
 
-/* Loads the library at the user's path, as library_locate() takes it;
- * with no path, the first of `files` that the loader finds. `files` ends with NULL. */
-void *fft_open_library(const char *path, const char *const *files, Error *error);
 /* The file called `name` in the folder that holds `path`. The caller frees it. */
 char *fft_path_beside(const char *path, const char *name);
 

@@ -1,4 +1,4 @@
-/* cuFFT, through cufftXtMakePlanMany, with the workspace in the caller's hands. */
+/* cuFFT and hipFFT, through cufftXtMakePlanMany, with the workspace in the caller's hands. */
 
 #include "base/dynlib.h"
 #include "base/memory.h"
@@ -8,12 +8,15 @@
 #include "libraries/fft/cufft_api.h"
 #include "libraries/fft/cufft_callbacks.h"
 #include "libraries/fft/libraries.h"
+#include "libraries/hip_port.h"
+#include "libraries/locate.h"
+#include "libraries/probe.h"
 
 #include <stdlib.h>
 
 typedef struct {
     const FftRequest *request;
-    int plan;
+    CufftHandle plan;
     void *weights;
     bool has_workspace;
 } CufftPlan;
@@ -30,7 +33,10 @@ static const char *const status_names[] = {
 static const char *const files[] = {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10",
                                     "libcufft.so", NULL};
 
+static const char *const hip_files[] = {"libhipfft.so.0", "libhipfft.so", NULL};
+
 static CufftFunctions cufft;
+static bool is_hip;            /* a worker loads one library */
 static const char *cufft_path; /* NULL until it is loaded */
 static int cufft_version[3];
 
@@ -42,22 +48,32 @@ static void *open_installed(Error *error) {
     return library;
 }
 
+static bool bind_calls(void *library, Error *error) {
+    const Symbol symbols[] = {
+        {"GetProperty", &cufft.GetProperty, false},
+        {"Create", &cufft.Create, false},
+        {"Destroy", &cufft.Destroy, false},
+        {"SetAutoAllocation", &cufft.SetAutoAllocation, false},
+        {"SetStream", &cufft.SetStream, false},
+        {"SetWorkArea", &cufft.SetWorkArea, false},
+        {"XtMakePlanMany", &cufft.XtMakePlanMany, false},
+        {"XtExec", &cufft.XtExec, false},
+    };
+    bool ok = library != NULL;
+    for (size_t i = 0; ok && i < COUNT_OF(symbols); i++) {
+        char *name = string_printf("%sfft%s", is_hip ? "hip" : "cu", symbols[i].name);
+        ok = dynlib_bind(library, &(Symbol){name, symbols[i].slot, false}, 1, error);
+        free(name);
+    }
+    return ok;
+}
+
 static bool load(const char *path, Error *error) {
     if (cufft_path != NULL) {
         return true;
     }
-    const Symbol symbols[] = {
-        {"cufftGetProperty", &cufft.GetProperty, false},
-        {"cufftCreate", &cufft.Create, false},
-        {"cufftDestroy", &cufft.Destroy, false},
-        {"cufftSetAutoAllocation", &cufft.SetAutoAllocation, false},
-        {"cufftSetStream", &cufft.SetStream, false},
-        {"cufftSetWorkArea", &cufft.SetWorkArea, false},
-        {"cufftXtMakePlanMany", &cufft.XtMakePlanMany, false},
-        {"cufftXtExec", &cufft.XtExec, false},
-    };
-    void *library = path == NULL ? open_installed(error) : fft_open_library(path, files, error);
-    if (library == NULL || !dynlib_bind(library, symbols, COUNT_OF(symbols), error)) {
+    void *library = path == NULL ? open_installed(error) : library_open(path, files, error);
+    if (!bind_calls(library, error)) {
         return false;
     }
     for (int property = 0; property < 3; property++) {
@@ -76,11 +92,19 @@ static bool probe(const char *path, const json_t *options, json_t *record, Error
     if (!load(path, error)) {
         return false;
     }
-    json_t *versions = json_object();
-    record_printf(versions, "cufft", "%d.%d.%d", cufft_version[0], cufft_version[1],
-                  cufft_version[2]);
-    json_object_set_new(record, "versions", versions);
+    library_probe_property(dynlib_open(cufft_path, error), "cufftGetProperty", "cufft", record);
     record_set_string(record, "path", cufft_path);
+    return true;
+}
+
+static bool probe_hip(const char *path, const json_t *options, json_t *record, Error *error) {
+    (void)options;
+    void *library = hip_port_probe("hipfft", path, hip_files, record, error);
+    is_hip = true;
+    if (!bind_calls(library, error)) {
+        return false;
+    }
+    library_probe_property(library, "hipfftGetProperty", "hipfft", record);
     return true;
 }
 
@@ -93,7 +117,8 @@ static bool check(int status, const char *call, Error *error) {
         status == ASSAY_CUFFT_MISSING_DEPENDENCY || status == ASSAY_CUFFT_ALLOC_FAILED;
     const char *name = (size_t)status < COUNT_OF(status_names) ? status_names[status] : NULL;
     return error_set(error, declined ? ERROR_UNSUPPORTED : ERROR_DEVICE,
-                     "%s returned CUFFT_%s (%d)", call, name != NULL ? name : "ERROR", status);
+                     "%sfft%s returned %sFFT_%s (%d)", is_hip ? "hip" : "cu", call,
+                     is_hip ? "HIP" : "CU", name != NULL ? name : "ERROR", status);
 }
 
 /* cuFFT takes one stride and the sides of an enclosing array. False if no such array gives the
@@ -132,21 +157,22 @@ static bool supports_half(const FftProblem *problem, Error *error) {
 }
 
 static bool supports(const FftProblem *problem, const json_t *library, Error *error) {
-    (void)library;
     uint64_t sides[FFT_RANK_MAX];
     if (!embed(problem, FFT_INPUT, sides) || !embed(problem, FFT_OUTPUT, sides)) {
         return error_set(error, ERROR_UNSUPPORTED,
                          "in cuFFT's layouts each stride is a multiple of the next, and holds its "
                          "whole axis");
     }
-    return fft_check_offers(problem, "cuFFT",
+    return (!hip_port_is(library) || fft_check_offers(problem, "hipFFT", FFT_OFFERS_F16, error)) &&
+           fft_check_offers(problem, "cuFFT",
                             FFT_OFFERS_F16 | FFT_OFFERS_BF16 | FFT_OFFERS_CALLBACKS, error) &&
            (!fft_is_half(problem->type) || supports_half(problem, error));
 }
 
 static const char *input_promise(const FftProblem *problem, const json_t *library) {
-    (void)library;
-    return problem->kind == FFT_C2R ? NULL : "@manual/fft#Memory";
+    /* rocFFT may use the input of any transform as scratch. */
+    const bool amd = string_equal(record_string(library, "api", ""), "hip");
+    return problem->kind == FFT_C2R || amd ? NULL : "@manual/fft#Memory";
 }
 
 static int data_type(NumberType type, bool real) {
@@ -178,7 +204,7 @@ static bool set_callback(CufftPlan *self, FftSide side, Error *error) {
            check(cufft.XtSetJITCallback(self->plan, cufft_callback_name(side), code->data,
                                         code->length, cufft_callback_type(request->problem, side),
                                         &self->weights),
-                 "cufftXtSetJITCallback", error);
+                 "XtSetJITCallback", error);
 }
 
 static bool make_plan(const CufftPlan *self, size_t *workspace_size, Error *error) {
@@ -205,7 +231,7 @@ static bool make_plan(const CufftPlan *self, size_t *workspace_size, Error *erro
                      basic ? NULL : embeddings[FFT_OUTPUT], (long long)out->strides[last],
                      (long long)out->distance, data_type(problem->type, problem->kind == FFT_C2R),
                      (long long)problem->batch, workspace_size, data_type(problem->type, false)),
-                 "cufftXtMakePlanMany", error);
+                 "XtMakePlanMany", error);
 }
 
 static void release(FftPlan *opaque) {
@@ -215,22 +241,23 @@ static void release(FftPlan *opaque) {
 }
 
 static FftPlan *plan(const FftRequest *request, size_t *workspace_size, Error *error) {
-    int handle = 0;
+    CufftHandle handle = 0;
     if (request->problem->type == TYPE_BF16 &&
         target_limit(request->device->target, LIMIT_COMPUTE_CAPABILITY) < 80) {
         error_set(error, ERROR_UNSUPPORTED, "cuFFT's bf16 needs compute capability 8.0");
         return NULL;
     }
+    is_hip = hip_port_is(request->library);
     if (!load(record_string(request->library, "path", NULL), error) ||
-        !check(cufft.Create(&handle), "cufftCreate", error)) {
+        !check(cufft.Create(&handle), "Create", error)) {
         return NULL;
     }
     CufftPlan *self = memory_zeroed(1, sizeof *self);
     *self = (CufftPlan){.request = request, .plan = handle};
-    if (check(cufft.SetAutoAllocation(handle, 0), "cufftSetAutoAllocation", error) &&
+    if (check(cufft.SetAutoAllocation(handle, 0), "SetAutoAllocation", error) &&
         set_callback(self, FFT_INPUT, error) && set_callback(self, FFT_OUTPUT, error) &&
         make_plan(self, workspace_size, error) &&
-        check(cufft.SetStream(handle, request->device->native_queue), "cufftSetStream", error)) {
+        check(cufft.SetStream(handle, request->device->native_queue), "SetStream", error)) {
         return (FftPlan *)self;
     }
     release((FftPlan *)self);
@@ -242,7 +269,7 @@ static bool execute(FftPlan *opaque, const FftRegion *workspace, uint32_t patter
     CufftPlan *self = (CufftPlan *)opaque;
     const FftRequest *request = self->request;
     if (workspace->buffer != NULL && !self->has_workspace &&
-        !check(cufft.SetWorkArea(self->plan, fft_region_address(workspace)), "cufftSetWorkArea",
+        !check(cufft.SetWorkArea(self->plan, fft_region_address(workspace)), "SetWorkArea",
                error)) {
         return false;
     }
@@ -251,7 +278,7 @@ static bool execute(FftPlan *opaque, const FftRegion *workspace, uint32_t patter
         cufft.XtExec(self->plan, fft_region_address(&request->arrays[FFT_INPUT][0]),
                      fft_region_address(&request->arrays[FFT_OUTPUT][0]),
                      request->problem->inverse ? ASSAY_CUFFT_INVERSE : ASSAY_CUFFT_FORWARD),
-        "cufftXtExec", error);
+        "XtExec", error);
 }
 
 static void add_calls(const FftProblem *problem, const json_t *library, Draft *draft) {
@@ -267,7 +294,11 @@ static void add_calls(const FftProblem *problem, const json_t *library, Draft *d
             text_free(&callback);
         }
     }
+    const size_t first = draft->texts.count;
     draft_template(draft, "fft/cufft.c.in");
+    if (hip_port_is(library)) {
+        hip_port_finish_draft(library, first, draft);
+    }
     draft_link_with_headers(draft, record_string(library, "path", "-lcufft"));
 }
 
@@ -276,3 +307,8 @@ static const FftProvider provider = {supports, input_promise, plan,  execute,
 
 const Library cufft_library = {
     .name = "cufft", .apis = {"cuda", NULL}, .probe = probe, .fft = &provider};
+const Library hipfft_library = {.name = "hipfft",
+                                .apis = {"hip", "cuda"},
+                                .wraps = "cufft",
+                                .probe = probe_hip,
+                                .fft = &provider};

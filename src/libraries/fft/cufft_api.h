@@ -4,6 +4,7 @@
 /* The part of cufft.h and cufftXt.h that assay calls. ASSAY_NAME is NAME there. */
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     ASSAY_CUFFT_ALLOC_FAILED = 0x2,
@@ -27,20 +28,27 @@ enum {
     ASSAY_CUDA_C_16BF = 15,
 };
 
-/* Each is cufftNAME. A plan is an int. */
+/* An int, but a pointer in hipFFT over AMD's library. Either travels in one register, and on a
+ * little-endian machine an int is stored in the low half of a pointer. */
+#ifndef ASSAY_CUFFT_PLAN
+#define ASSAY_CUFFT_PLAN intptr_t
+#endif
+typedef ASSAY_CUFFT_PLAN CufftHandle;
+
+/* Each is cufftNAME or hipfftNAME. */
 typedef struct {
     int (*GetProperty)(int property, int *value);
-    int (*Create)(int *);
-    int (*Destroy)(int);
-    int (*SetAutoAllocation)(int, int);
-    int (*SetStream)(int, void *stream);
-    int (*SetWorkArea)(int, void *);
-    int (*XtMakePlanMany)(int, int rank, long long *lengths, long long *in_embedding,
+    int (*Create)(CufftHandle *);
+    int (*Destroy)(CufftHandle);
+    int (*SetAutoAllocation)(CufftHandle, int);
+    int (*SetStream)(CufftHandle, void *stream);
+    int (*SetWorkArea)(CufftHandle, void *);
+    int (*XtMakePlanMany)(CufftHandle, int rank, long long *lengths, long long *in_embedding,
                           long long in_stride, long long in_distance, int in_type,
                           long long *out_embedding, long long out_stride, long long out_distance,
                           int out_type, long long batch, size_t *workspace_size, int type);
-    int (*XtExec)(int, void *input, void *output, int direction);
-    int (*XtSetJITCallback)(int, const char *name, const void *code, size_t size, int type,
+    int (*XtExec)(CufftHandle, void *input, void *output, int direction);
+    int (*XtSetJITCallback)(CufftHandle, const char *name, const void *code, size_t size, int type,
                             void **arguments);
 } CufftFunctions;
 

@@ -6,6 +6,7 @@
 #include "libraries/fft/common.h"
 #include "libraries/fft/fftw_api.h"
 #include "libraries/fft/libraries.h"
+#include "libraries/locate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,8 +42,8 @@ static const FftwApi *load(const char *path, NumberType type, Error *error) {
 
 static bool probe(const char *path, const json_t *options, json_t *record, Error *error) {
     (void)options;
-    void *library = fft_open_library(
-        path, (const char *const[]){"libfftw3.so.3", "libfftw3f.so.3", NULL}, error);
+    void *library =
+        library_open(path, (const char *const[]){"libfftw3.so.3", "libfftw3f.so.3", NULL}, error);
     if (library == NULL) {
         return path != NULL ? false : error_prefix(error, "install libfftw3-double3");
     }

@@ -6,6 +6,7 @@
 extern const Library clfft_library;
 extern const Library cufft_library;
 extern const Library fftw_library;
+extern const Library hipfft_library;
 extern const Library vkfft_library;
 
 #endif

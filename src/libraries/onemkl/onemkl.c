@@ -11,6 +11,7 @@
 #include "base/suggest.h"
 #include "devices/backend.h"
 #include "devices/sycl_module.h"
+#include "libraries/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,11 +82,6 @@ static char *prefix_of(const char *path) {
     return NULL;
 }
 
-static unsigned long number_defined(const char *header, const char *macro) {
-    const char *at = strstr(header, macro);
-    return at != NULL ? strtoul(at + strlen(macro), NULL, 10) : 0;
-}
-
 static bool describe_intel(const char *prefix, json_t *record, Error *error) {
     Text header = {0};
     char *version = string_printf("%s/include/mkl_version.h", prefix);
@@ -95,8 +91,8 @@ static bool describe_intel(const char *prefix, json_t *record, Error *error) {
                               "%s/include lacks oneMKL's headers; install %s", prefix, packages);
     if (ok) {
         record_printf(json_object_get(record, "versions"), "onemkl", "%lu.%lu",
-                      number_defined(text_string(&header), "#define __INTEL_MKL__"),
-                      number_defined(text_string(&header), "#define __INTEL_MKL_UPDATE__"));
+                      library_number_defined(text_string(&header), "#define __INTEL_MKL__"),
+                      library_number_defined(text_string(&header), "#define __INTEL_MKL_UPDATE__"));
         record_set_string(record, "wraps", "lapack:mkl fftw:mkl");
     }
     char *underneath = find_library(prefix, "mkl_rt");
@@ -124,6 +120,15 @@ static bool describe_onemath(const char *prefix, json_t *record, Error *error) {
         backend_version(record, "onemath", text_string(&text), "set(PACKAGE_VERSION \"");
     }
     record_set_string(record, "flavour", "onemath");
+    static const char *const back_ends[][2] = {{"onemath_lapack_cusolver", "cusolver"},
+                                               {"onemath_dft_cufft", "cufft"}};
+    for (size_t i = 0; i < COUNT_OF(back_ends); i++) {
+        char *back_end = find_library(prefix, back_ends[i][0]);
+        if (back_end != NULL) {
+            library_note_underneath(record, back_end, back_ends[i][1]);
+        }
+        free(back_end);
+    }
     text_free(&text);
     free(config);
     free(interface);

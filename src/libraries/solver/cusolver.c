@@ -5,8 +5,11 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/suggest.h"
+#include "devices/backend.h"
 #include "devices/cuda.h"
+#include "libraries/hip_port.h"
 #include "libraries/locate.h"
+#include "libraries/probe.h"
 #include "libraries/solver/staging.h"
 
 #include <ffi.h>
@@ -14,10 +17,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATUS_ALLOC_FAILED = 2, STATUS_INVALID_VALUE = 3, STATUS_NOT_SUPPORTED = 9 };
+enum { STATUS_INVALID_VALUE = 3 };
 
 struct Solver {
     void *library;
+    bool is_hip;
     void *handle;
     void *params;
     void *syevj;
@@ -98,7 +102,8 @@ static Value own_value(Invocation *invocation, const Word *word) {
 static Value value_of(Invocation *invocation, const Word *word, Value *referent) {
     const CusolverConstant constant = cusolver_constant(invocation->call, word);
     if (constant.name != NULL) {
-        return integer_value(constant.value, false);
+        const bool differs = invocation->solver->is_hip && constant.hip_value != 0;
+        return integer_value(differs ? constant.hip_value : constant.value, false);
     }
     switch (word->kind) {
     case WORD_LETTER:
@@ -117,18 +122,31 @@ static Value value_of(Invocation *invocation, const Word *word, Value *referent)
     }
 }
 
-static bool check_status(int status, const char *function, Error *error) {
-    static const char *const names[] = {
-        "SUCCESS",          "NOT_INITIALIZED", "ALLOC_FAILED",
-        "INVALID_VALUE",    "ARCH_MISMATCH",   "MAPPING_ERROR",
-        "EXECUTION_FAILED", "INTERNAL_ERROR",  "MATRIX_TYPE_NOT_SUPPORTED",
-        "NOT_SUPPORTED",    "ZERO_PIVOT"};
-    const bool declined = status == STATUS_ALLOC_FAILED || status == STATUS_NOT_SUPPORTED;
+static bool check_status(const Solver *solver, int status, const char *function, Error *error) {
+    static const char *const names[][14] = {
+        {"SUCCESS", "NOT_INITIALIZED", "ALLOC_FAILED", "INVALID_VALUE", "ARCH_MISMATCH",
+         "MAPPING_ERROR", "EXECUTION_FAILED", "INTERNAL_ERROR", "MATRIX_TYPE_NOT_SUPPORTED",
+         "NOT_SUPPORTED", "ZERO_PIVOT"},
+        {"SUCCESS", "NOT_INITIALIZED", "ALLOC_FAILED", "INVALID_VALUE", "MAPPING_ERROR",
+         "EXECUTION_FAILED", "INTERNAL_ERROR", "NOT_SUPPORTED", "ARCH_MISMATCH",
+         "HANDLE_IS_NULLPTR", "INVALID_ENUM", "UNKNOWN", "ZERO_PIVOT",
+         "MATRIX_TYPE_NOT_SUPPORTED"}};
+    const char *name = (size_t)status < COUNT_OF(names[0]) ? names[solver->is_hip][status] : NULL;
+    const bool declined = string_equal(name, "ALLOC_FAILED") || string_equal(name, "NOT_SUPPORTED");
+    const char *maker = solver->is_hip ? "hip" : "cu";
     return status == 0 ||
            error_set(error, declined ? ERROR_UNSUPPORTED : ERROR_DEVICE,
-                     "%s returned CUSOLVER_STATUS_%s (%d) for arguments that its manual allows",
-                     function, (size_t)status < COUNT_OF(names) ? names[status] : "UNKNOWN",
-                     status);
+                     "%s%s returned %sSOLVER_STATUS_%s (%d) for arguments that its manual allows",
+                     maker, function + strlen("cu"), solver->is_hip ? "HIP" : "CU",
+                     name != NULL ? name : "UNKNOWN", status);
+}
+
+/* `name` is cuSOLVER's. ERROR_UNSUPPORTED if this library lacks the function. */
+static bool bind_function(const Solver *solver, const char *name, void *slot, Error *error) {
+    char *own = solver->is_hip ? hip_port_rename(name) : string_copy(name);
+    const bool ok = dynlib_bind(solver->library, &(Symbol){own, slot, false}, 1, error);
+    free(own);
+    return ok;
 }
 
 static bool invoke(Invocation *invocation, const Signature *signature, const char *suffix,
@@ -136,7 +154,7 @@ static bool invoke(Invocation *invocation, const Signature *signature, const cha
     char name[64];
     void (*function)(void) = NULL;
     snprintf(name, sizeof name, "%s%s", invocation->entry.name, suffix);
-    if (!dynlib_bind(invocation->solver->library, &(Symbol){name, &function, false}, 1, error)) {
+    if (!bind_function(invocation->solver, name, &function, error)) {
         return false;
     }
     Value values[SIGNATURE_MAX + 1] = {pointer_value(invocation->solver->handle)};
@@ -159,7 +177,7 @@ static bool invoke(Invocation *invocation, const Signature *signature, const cha
         return error_set(error, ERROR_UNSUPPORTED, "%s declines a matrix that spans 2^31 elements",
                          name);
     }
-    return check_status((int)status, name, error);
+    return check_status(invocation->solver, (int)status, name, error);
 }
 
 static bool upload_pointers(Solver *solver, const SolverCall *call, Slot slot, Error *error) {
@@ -218,38 +236,33 @@ static bool cusolver_run(Solver *solver, const SolverCall *call, SolverOutcome *
     return ok;
 }
 
-static bool create(void *library, const char *name, void **object, Error *error) {
+/* A release that lacks a kind of settings lacks the routines that take them, too. */
+static bool create(const Solver *solver, const char *name, void **object, Error *error) {
     int (*function)(void **) = NULL;
-    return dynlib_bind(library, &(Symbol){name, &function, false}, 1, error) &&
-           check_status(function(object), name, error);
+    return bind_function(solver, name, &function, error)
+               ? check_status(solver, function(object), name, error)
+               : object != &solver->handle;
 }
 
 static Solver *cusolver_open(Device *device, const json_t *library, Error *error) {
     static Solver solver;
     int (*set_stream)(void *, void *) = NULL;
     solver.staging.device = device;
+    solver.is_hip = hip_port_is(library);
     solver.library = dynlib_open(record_string(library, "path", ""), error);
-    const bool ok =
-        solver.library != NULL &&
-        create(solver.library, "cusolverDnCreate", &solver.handle, error) &&
-        create(solver.library, "cusolverDnCreateParams", &solver.params, error) &&
-        create(solver.library, "cusolverDnCreateSyevjInfo", &solver.syevj, error) &&
-        create(solver.library, "cusolverDnCreateGesvdjInfo", &solver.gesvdj, error) &&
-        dynlib_bind(solver.library, &(Symbol){"cusolverDnSetStream", &set_stream, false}, 1,
-                    error) &&
-        check_status(set_stream(solver.handle, device->native_queue), "cusolverDnSetStream", error);
+    const bool ok = solver.library != NULL &&
+                    create(&solver, "cusolverDnCreate", &solver.handle, error) &&
+                    create(&solver, "cusolverDnCreateParams", &solver.params, error) &&
+                    create(&solver, "cusolverDnCreateSyevjInfo", &solver.syevj, error) &&
+                    create(&solver, "cusolverDnCreateGesvdjInfo", &solver.gesvdj, error) &&
+                    bind_function(&solver, "cusolverDnSetStream", &set_stream, error) &&
+                    check_status(&solver, set_stream(solver.handle, device->native_queue),
+                                 "cusolverDnSetStream", error);
     return ok ? &solver : NULL;
 }
 
 static const char *const files[] = {"libcusolver.so.12", "libcusolver.so.11", "libcusolver.so",
                                     NULL};
-
-static void *load_given(const char *path, Error *error) {
-    char *file = library_locate(path, files, error);
-    void *library = file != NULL ? dynlib_open(file, error) : NULL;
-    free(file);
-    return library;
-}
 
 static void *load_installed(Error *error) {
     void *library = cuda_open_library(files, error);
@@ -266,7 +279,7 @@ static bool cusolver_probe(const char *path, const json_t *options, json_t *reco
         return suggest_path(error, "cuSOLVER library", path);
     }
     int (*get_property)(int, int *) = NULL;
-    void *library = path != NULL ? load_given(path, error) : load_installed(error);
+    void *library = path != NULL ? library_open(path, files, error) : load_installed(error);
     if (library == NULL ||
         !dynlib_bind(library, &(Symbol){"cusolverGetProperty", &get_property, false}, 1, error)) {
         if (path != NULL) {
@@ -275,13 +288,7 @@ static bool cusolver_probe(const char *path, const json_t *options, json_t *reco
         }
         return false;
     }
-    int parts[3] = {0}; /* MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL */
-    for (int i = 0; i < 3; i++) {
-        get_property(i, &parts[i]);
-    }
-    json_t *versions = json_object();
-    record_printf(versions, "cusolver", "%d.%d.%d", parts[0], parts[1], parts[2]);
-    json_object_set_new(record, "versions", versions);
+    library_probe_property(library, "cusolverGetProperty", "cusolver", record);
     record_set_string(record, "path", dynlib_path(library));
     return true;
 }
@@ -299,4 +306,45 @@ const Library cusolver_library = {
     .apis = {"cuda"},
     .probe = cusolver_probe,
     .solver = &provider,
+};
+
+/* It has no call that gives its version, so that comes from its header. */
+static bool hipsolver_probe(const char *path, const json_t *options, json_t *record, Error *error) {
+    static const char *const hip_files[] = {"libhipsolver.so.1", "libhipsolver.so.0",
+                                            "libhipsolver.so", NULL};
+    (void)options;
+    void *library = hip_port_probe("hipsolver", path, hip_files, record, error);
+    if (library == NULL || !bind_function(&(Solver){library, .is_hip = true}, "cusolverDnCreate",
+                                          &(void *){NULL}, error)) {
+        return false;
+    }
+    char *folder = backend_folder_of(dynlib_path(library));
+    char *file = backend_glob("%s/..{,/..}/include/hipsolver/internal/hipsolver-version.h", folder);
+    Text header = {0};
+    if (file != NULL && file_read(file, 1 << 20, &header, error)) {
+        record_printf(json_object_get(record, "versions"), "hipsolver", "%lu.%lu.%lu",
+                      library_number_defined(header.data, "hipsolverVersionMajor"),
+                      library_number_defined(header.data, "hipsolverVersionMinor"),
+                      library_number_defined(header.data, "hipsolverVersionPatch"));
+    }
+    text_free(&header);
+    free(file);
+    free(folder);
+    return true;
+}
+
+static const SolverProvider hip_provider = {
+    .manual = "@hipsolver/dense",
+    .supports = cusolver_supports,
+    .open = cusolver_open,
+    .run = cusolver_run,
+    .printer = &hipsolver_printer,
+};
+
+const Library hipsolver_library = {
+    .name = "hipsolver",
+    .apis = {"hip", "cuda"},
+    .wraps = "cusolver",
+    .probe = hipsolver_probe,
+    .solver = &hip_provider,
 };

@@ -1,12 +1,13 @@
 #ifndef ASSAY_LIBRARIES_SOLVER_CUSOLVER_H
 #define ASSAY_LIBRARIES_SOLVER_CUSOLVER_H
 
-/* cuSOLVER's dense routines: the classic API, the 64-bit one and the batched ones. */
+/* cuSOLVER's dense routines: the classic API, the 64-bit one and the batched ones. hipSOLVER has
+ * most of them, as hipsolverDn. */
 
 #include "libraries/library.h"
 #include "libraries/solver/signature.h"
 
-extern const Library cusolver_library;
+extern const Library cusolver_library, hipsolver_library;
 
 /* One entry point. Each signature leaves out the handle, which comes first. Their own words:
  *   params, syevj, gesvdj        opaque settings, left at their defaults
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     int32_t value;
     const char *name;
+    int32_t hip_value; /* 0 where it is the same */
 } CusolverConstant;
 
 bool cusolver_supports(const SolverCall *call, SolverTraits *traits, Error *error);
@@ -36,6 +38,6 @@ CusolverEntry cusolver_entry(const SolverCall *call);
 /* The name is NULL if the word is no constant. */
 CusolverConstant cusolver_constant(const SolverCall *call, const Word *word);
 
-extern const SolverPrinter cusolver_printer;
+extern const SolverPrinter cusolver_printer, hipsolver_printer;
 
 #endif

@@ -1,8 +1,10 @@
 #include "libraries/solver/cusolver.h"
 
 #include "base/record.h"
+#include "libraries/hip_port.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void print_argument(const SolverCall *call, bool wide, const Word *word, Text *out) {
     const CusolverConstant constant = cusolver_constant(call, word);
@@ -106,8 +108,23 @@ static void print_call(const SolverCall *call, Text *declarations, Text *stateme
 }
 
 static void add_library(const json_t *library, Draft *draft) {
+    const size_t first = draft->texts.count;
     draft_template(draft, "solver/cusolver.c.in");
+    if (hip_port_is(library)) {
+        hip_port_finish_draft(library, first, draft);
+    }
     draft_link_with_headers(draft, record_string(library, "path", "-lcusolver"));
 }
 
 const SolverPrinter cusolver_printer = {.add_library = add_library, .print_call = print_call};
+
+static void print_hip_call(const SolverCall *call, Text *declarations, Text *statements) {
+    Text cuda = {0};
+    print_call(call, declarations, &cuda);
+    char *renamed = hip_port_rename(text_string(&cuda));
+    text_append(statements, renamed);
+    free(renamed);
+    text_free(&cuda);
+}
+
+const SolverPrinter hipsolver_printer = {.add_library = add_library, .print_call = print_hip_call};
