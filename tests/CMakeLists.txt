@@ -23,3 +23,13 @@ foreach(kind unit system)
         set_tests_properties(${name} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 900)
     endforeach()
 endforeach()
+
+# Its functions are HIP's, which no header of ours declares.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT ASSAY_SANITIZE)
+    file(GLOB stand_in_sources CONFIGURE_DEPENDS hip_stand_in/*.c)
+    add_library(amdhip64 SHARED ${stand_in_sources})
+    target_include_directories(amdhip64 PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(amdhip64 PRIVATE -Wno-missing-prototypes)
+    target_link_libraries(amdhip64 PRIVATE PkgConfig::CORE m ${CMAKE_DL_LIBS})
+    add_dependencies(system_tests amdhip64)
+endif()
