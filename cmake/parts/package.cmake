@@ -33,6 +33,6 @@ set(CPACK_ASSAY_BUILD_DIR ${PROJECT_BINARY_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/depends.cmake)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, libfftw3-double3, libfftw3-long3")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, gcc | c-compiler, libc6-dev, liblapack3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, gcc | c-compiler, libc6-dev, liblapack3, libflint-arb2 | libflint-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libclfft2, libopenblas0, oclgrind")
 include(CPack)

@@ -72,7 +72,7 @@ static void print_result(Run *run, const json_t *result) {
     if (json_object_get(result, "impl_function") != NULL) {
         text_printf(&line, "  %s()", record_string(result, "impl_function", ""));
     }
-    const double error = result_error(result);
+    const double error = json_object_get(result, "max_abs") != NULL ? NAN : result_error(result);
     const bool in_ulp = json_object_get(result, "max_ulp") != NULL;
     const bool otherwise = in_ulp && describe_other_fault(result, &line);
     if (!isnan(error) && !otherwise) {
@@ -96,6 +96,10 @@ static void print_result(Run *run, const json_t *result) {
         text_printf(&line, ", %s%s inputs", record_flag(result, "exhaustive") ? "all " : "",
                     describe_count(record_count(result, "inputs", 0)).text);
     }
+    if (json_object_get(result, "max_abs") != NULL && record_count(result, "unjudged", 0) > 0) {
+        text_printf(&line, " and %s not judged",
+                    describe_count(record_count(result, "unjudged", 0)).text);
+    }
     const char *kind = record_string(result, "kind", NULL);
     if (kind != NULL) {
         text_printf(&line, "  [%s]", kind);
@@ -104,6 +108,7 @@ static void print_result(Run *run, const json_t *result) {
     puts(text_string(&line));
     StringList model = {0};
     describe_model(result, &model);
+    describe_distances(result, &model);
     for (size_t i = 0; i < model.count; i++) {
         printf("           %s\n", model.items[i]);
     }

@@ -39,7 +39,8 @@ typedef struct {
 static Builder builder_for(const CompiledCase *compiled, uint64_t seed, InputRows *rows) {
     const Operation *operation = &compiled->operation;
     Builder builder = {.compiled = compiled, .operation = operation, .rows = rows};
-    builder.random = random_for(operation->mathematics, seed);
+    builder.random = random_for(
+        operation->seed_name != NULL ? operation->seed_name : operation->mathematics, seed);
     for (uint32_t k = 0; k < operation->operand_count; k++) {
         builder.specials[k] = values_special(operation->operands[k]);
     }

@@ -29,12 +29,15 @@ typedef enum {
     OUTCOME_BAD,
 } Outcome;
 
+typedef enum { DISTANCE_ABSOLUTE, DISTANCE_RELATIVE, DISTANCE_COUNT } Distance;
+
 typedef struct {
     Outcome outcome;
-    double ulp;      /* the largest error from the exact value; NaN if no result has a finite one */
-    double limit;    /* in ULP, at this input; NaN where there is none */
-    uint32_t result; /* which of the results `ulp` and the outcome are about */
-    uint64_t want[RESULTS_MAX]; /* correctly rounded */
+    double ulp;   /* the largest error from the exact value; NaN if no result has a finite one */
+    double limit; /* in ULP, at this input; NaN where there is none */
+    double distances[DISTANCE_COUNT]; /* beside a finite `ulp`, under `measures_distances` */
+    uint32_t result;                  /* which of the results `ulp` and the outcome are about */
+    uint64_t want[RESULTS_MAX];       /* correctly rounded */
     /* For a bad or suspect outcome; the strings last as long as the Operation. */
     const char *kind;         /* "accuracy", "special-value", "zero-sign", "wrong-value" */
     const Citation *citation; /* may be NULL for a suspect one */
@@ -97,6 +100,10 @@ typedef struct {
     bool (*allowance)(const Operation *operation, uint32_t result, uint64_t first, uint64_t last,
                       Allowance *allowance);
 
+    /* Only for a function that may have any shape: a number that changes wherever it has a kink,
+     * a step or a pole. */
+    uint32_t (*regime)(const Operation *operation, double x);
+
     /* Optional: gives `result` a status where the compiler's refusal is more than a failed build.
      */
     bool (*judge_refusal)(const Operation *operation, const char *log, json_t *result);
@@ -113,6 +120,7 @@ struct Operation {
     /* The same for all cases that have the same inputs and exact values: "math.sin.f32". It seeds
      * the inputs, and groups failures. */
     char mathematics[64];
+    const char *seed_name;      /* seeds the inputs in its place, or NULL */
     const char *function;       /* "sin" */
     const Citation *definition; /* which promises that it builds; NULL if no document has it */
     NumberType operands[OPERANDS_MAX];
@@ -121,7 +129,9 @@ struct Operation {
     uint32_t result_count;
     size_t expected_size;
     uint32_t cost; /* rough microseconds for one `expect`; above 10 the sample shrinks to match */
-    bool sample_only;   /* nothing sweeps or searches it */
+    bool measures_distances; /* it reports the largest absolute and relative error too */
+    bool only_measured;      /* no limit applies, and the user may have meant to give one */
+    bool sample_only;        /* nothing sweeps or searches it */
     bool complex_parts; /* operands and results are real and imaginary parts, in turn; `hard_inputs`
                            has the special values too */
     Period period;

@@ -56,17 +56,21 @@ static int compare_rows(const uint64_t *left, const uint64_t *right, size_t coun
     return 0;
 }
 
-static bool is_worse(const Operation *operation, const uint64_t *item, uint32_t lane,
-                     const Verdict *verdict, const Sample *than) {
-    if (severity(verdict) != severity(&than->verdict)) {
-        return severity(verdict) > severity(&than->verdict);
-    }
+static bool wins_tie(const Operation *operation, const uint64_t *item, uint32_t lane,
+                     const Sample *than) {
     const size_t count = operation->operand_count;
     int order = compare_rows(item + lane * count, than->operands + than->lane * count, count);
     if (order == 0) {
         order = compare_rows(item, than->operands, count * operation->width);
     }
     return order != 0 ? order < 0 : lane < than->lane;
+}
+
+static bool is_worse(const Operation *operation, const uint64_t *item, uint32_t lane,
+                     const Verdict *verdict, const Sample *than) {
+    return severity(verdict) != severity(&than->verdict)
+               ? severity(verdict) > severity(&than->verdict)
+               : wins_tie(operation, item, lane, than);
 }
 
 static void keep(Sample *sample, const Operation *operation, const uint64_t *item, uint32_t lane,
@@ -139,6 +143,14 @@ void tally_offer(Tally *tally, const Operation *operation, const uint64_t *item,
         tally_note_range(tally, range, verdict->ulp);
         tally->ranges_with[verdict->outcome] |= UINT64_C(1) << range;
         tally->bins_with[verdict->outcome] |= UINT64_C(1) << tally_bin_of(verdict->ulp);
+        for (Distance k = 0; operation->measures_distances && k < DISTANCE_COUNT; k++) {
+            Sample *furthest = &tally->furthest[k];
+            const double excess = verdict->distances[k] - furthest->verdict.distances[k];
+            if (!tally->has_largest || excess > 0 ||
+                (excess == 0 && wins_tie(operation, item, lane, furthest))) {
+                keep(furthest, operation, item, lane, results, verdict);
+            }
+        }
         if (!tally->has_largest || is_worse(operation, item, lane, verdict, &tally->largest)) {
             keep(&tally->largest, operation, item, lane, results, verdict);
             tally->has_largest = true;
@@ -201,6 +213,9 @@ void tally_merge(Tally *tally, const Operation *operation, const Tally *other) {
     }
     if (other->has_largest) {
         offer_sample(tally, operation, &other->largest);
+        for (Distance k = 0; operation->measures_distances && k < DISTANCE_COUNT; k++) {
+            offer_sample(tally, operation, &other->furthest[k]);
+        }
     }
     for (uint32_t i = 0; i < other->kind_count; i++) {
         tally_count_findings(tally, &other->kinds[i].worst.verdict, other->kinds[i].count);
@@ -321,11 +336,27 @@ static void report_cause(const Operation *operation, json_t *result) {
     record_printf(result, "cause", "%.*s", length, name);
 }
 
+static void report_distances(const Tally *tally, const Operation *operation, json_t *result) {
+    static const char *const keys[DISTANCE_COUNT][2] = {{"max_abs", "worst_abs"},
+                                                        {"max_rel", "worst_rel"}};
+    json_object_set_new(result, "worst_ulp", sample_record(operation, &tally->largest));
+    for (Distance k = 0; k < DISTANCE_COUNT; k++) {
+        record_set_number(result, keys[k][0], tally->furthest[k].verdict.distances[k]);
+        json_object_set_new(result, keys[k][1], sample_record(operation, &tally->furthest[k]));
+    }
+    if (operation->only_measured) {
+        json_object_set_new(result, "only_measured", json_true());
+    }
+}
+
 static void report_errors(const Tally *tally, const Operation *operation, json_t *result) {
     const Outcome outcome = tally_count(tally, OUTCOME_BAD) != 0 ? OUTCOME_BAD : OUTCOME_SUSPECT;
     json_t *bins = json_array();
     json_t *ranges = json_array();
     record_set_number(result, "max_ulp", tally->largest.verdict.ulp);
+    if (operation->measures_distances) {
+        report_distances(tally, operation, result);
+    }
     json_object_set_new(result, "histogram",
                         histogram_record(tally, tally->bins_with[outcome], bins));
     json_object_set_new(

@@ -41,6 +41,7 @@ typedef struct {
     Impact ordinary; /* the greatest of the failures on ordinary numbers; low if there is none */
     bool has_largest;
     Sample largest; /* the largest finite error; among equals, the lowest bit patterns */
+    Sample furthest[DISTANCE_COUNT]; /* likewise, under `measures_distances` */
     uint32_t kind_count;
     KindCount kinds[TALLY_KINDS];
 } Tally;

@@ -18,7 +18,8 @@ typedef struct {
     double fraction;  /* in [-1/2, 1/2]; 0 only if the value is a multiple of its ULP */
     uint64_t nearest; /* rounded to nearest, ties to even */
     int16_t scale;
-    bool exact; /* `nearest` is the value itself, which may be an infinity or NaN */
+    bool exact;   /* `nearest` is the value itself, which may be an infinity or NaN */
+    bool unknown; /* a formula has no value here, or none that could be found */
 } Wide;
 
 static inline mpfr_prec_t wide_precision(NumberType type) {

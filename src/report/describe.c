@@ -98,7 +98,7 @@ static bool option_repeats(const char *name) {
     static const char *const left_out[] = {
         "on",     "lib",   "tier",   "seed",         "repeat",   "out",     "jobs",
         "expect", "skips", "flakes", "expect-known", "caselist", "exclude", "shard",
-        "resume", "force", "why",    "distribute",   "strict"};
+        "resume", "force", "why",    "distribute",   "strict",   "build"};
     for (size_t i = 0; i < COUNT_OF(left_out); i++) {
         if (string_equal(name, left_out[i])) {
             return false;
@@ -387,17 +387,46 @@ void describe_model(const json_t *result, StringList *rows) {
     }
 }
 
+void describe_distances(const json_t *result, StringList *rows) {
+    static const char *const measures[][3] = {{"max_abs", "worst_abs", "absolute"},
+                                              {"max_rel", "worst_rel", "relative"},
+                                              {"max_ulp", "worst_ulp", "ULP"}};
+    for (size_t i = 0; json_object_get(result, "max_abs") != NULL && i < COUNT_OF(measures); i++) {
+        const json_t *input = json_object_get(json_object_get(result, measures[i][1]), "input");
+        Text row = {0};
+        text_printf(&row, "%s %s", describe_error(record_number(result, measures[i][0], NAN)).text,
+                    measures[i][2]);
+        for (size_t k = 0; json_is_string(json_array_get(input, k)); k++) {
+            text_append(&row, k == 0 ? " at " : ", ");
+            append_decimal(&row, json_string_value(json_array_get(input, k)),
+                           record_string(result, "case", ""));
+        }
+        list_add(rows, text_string(&row));
+        text_free(&row);
+    }
+    if (record_flag(result, "only_measured")) {
+        list_add(rows, "only measured: give --max-abs, --max-rel or --max-ulp for a verdict");
+    }
+}
+
+/* Takes the rows. */
+static void add_rows(json_t *facts, const char *label, StringList *rows) {
+    for (size_t i = 0; i < rows->count; i++) {
+        add_string(facts, i == 0 ? label : "", rows->items[i]);
+    }
+    list_free(rows);
+}
+
 json_t *describe_result(const Catalog *catalog, const json_t *result) {
     json_t *facts = json_array();
-    StringList kernel = {0};
-    list_split(&kernel, record_string(result, "kernel", ""), "\n");
-    for (size_t i = 0; i < kernel.count; i++) {
-        add_string(facts, i == 0 ? "kernel" : "", kernel.items[i]);
-    }
-    list_free(&kernel);
+    StringList rows = {0};
+    list_split(&rows, record_string(result, "kernel", ""), "\n");
+    add_rows(facts, "kernel", &rows);
     add_string(facts, "shape", record_string(result, "shape", NULL));
     add_worst(facts, result);
     add_error(facts, result);
+    describe_distances(result, &rows);
+    add_rows(facts, "largest", &rows);
     add_string(facts, "impact",
                status_is_failure(status_of(result)) ? impact_names[impact_of(result)] : NULL);
     add_reason(facts, result);
@@ -405,12 +434,8 @@ json_t *describe_result(const Catalog *catalog, const json_t *result) {
     for (size_t i = 0; i < json_array_size(details) && i < MOST_DETAILS; i++) {
         add_string(facts, i == 0 ? "details" : "", json_string_value(json_array_get(details, i)));
     }
-    StringList model = {0};
-    describe_model(result, &model);
-    for (size_t i = 0; i < model.count; i++) {
-        add_string(facts, i == 0 ? "model" : "", model.items[i]);
-    }
-    list_free(&model);
+    describe_model(result, &rows);
+    add_rows(facts, "model", &rows);
     add_string(facts, "context", record_string(result, "context", NULL));
     add_log(facts, record_string(result, "log", ""));
     add_string(facts, "node", record_string(result, "host", NULL));

@@ -12,6 +12,8 @@ json_t *describe_result(const Catalog *catalog, const json_t *result);
 void describe_as_lines(const Catalog *catalog, const json_t *result, Text *lines);
 /* The table of how a unit rounds, where the result has one. */
 void describe_model(const json_t *result, StringList *rows);
+/* The largest error in each measure, with its input, where the result has several. */
+void describe_distances(const json_t *result, StringList *rows);
 /* The command that runs this one case again on the same stack with the same inputs. */
 void describe_repeat(const Catalog *catalog, const json_t *result, Text *command);
 

@@ -187,6 +187,8 @@ static bool judges_the_vendor(const Catalog *catalog) {
     const json_t *options = json_object_get(catalog->run, "options");
     return json_object_get(options, "impl") == NULL &&
            json_object_get(options, "max-ulp") == NULL &&
+           json_object_get(options, "max-abs") == NULL &&
+           json_object_get(options, "max-rel") == NULL &&
            json_object_get(options, "contract") == NULL;
 }
 

@@ -56,6 +56,11 @@ static char *replace(char *text, const char *pattern, const char *by) {
     return changed;
 }
 
+#define WIDE_FMA(half, wide, suffix)                                                               \
+    "%x = fpext " half " %a to " wide "\n%y = fpext " half " %b to " wide "\n%z = fpext " half     \
+    " %c to " wide "\n%w = call " wide " @llvm.fma." suffix "(" wide " %x, " wide " %y, " wide     \
+    " %z)\n%r = fptrunc " wide " %w to " half "\nret " half " %r\n}"
+
 /* Takes the text. */
 static char *for_this_processor(char *text) {
     static const char *const changes[][2] = {
@@ -66,6 +71,16 @@ static char *for_this_processor(char *text) {
         {"(?s)^(declare [^\n]*(@llvm\\.[\\w.]+\\.p0[\\w.]*)\\([^\n]*)$(?=.*^declare [^\n]*\\2\\()",
          ""},
         {"syncscope\\(\"[^\"]*\"\\)|\"target-(cpu|features)\"=\"[^\"]*\"|\\bamdgpu_kernel\\b", ""},
+        /* This processor would round an f16 fma twice, and libm misreads a flushed operand. */
+        {"^declare (.*) @llvm\\.fma\\.f16.*",
+         "define internal half @half_fma(half %a, half %b, half %c) {\n" WIDE_FMA("half", "double",
+                                                                                  "f64")},
+        {"^declare (.*) @llvm\\.fma\\.v2f16.*",
+         "define internal <2 x half> @pair_fma(<2 x half> %a, <2 x half> %b, <2 x half> %c) "
+         "{\n" WIDE_FMA("<2 x half>", "<2 x double>", "v2f64")},
+        {"@llvm\\.fma\\.f16", "@half_fma"},
+        {"@llvm\\.fma\\.v2f16", "@pair_fma"},
+        {"@llvm\\.(log|log2|log10)\\.f32", "@amdgcn.whole.\\1"},
         {"@llvm\\.amdgcn\\.", "@amdgcn."},
         {"\\b(immarg|speculatable)\\b", ""},
     };

@@ -109,7 +109,9 @@ static Interval value_over(const char *text, double low, double high) {
     Error error;
     assert_true(formula_parse(text, &formula, &error));
     const Variables variables = {.of = {[VARIABLE_X] = {low, high}}};
-    return formula_value(&formula, &variables);
+    const Interval value = formula_value(&formula, &variables);
+    formula_free(&formula);
+    return value;
 }
 
 static void formulas_hold_over_intervals(void **state) {

@@ -67,6 +67,9 @@ static void find_level(IndexRun run, ScreenModel *model) {
         model->flags |= MODEL_LEVEL;
         model->even_steps.base = result;
         model->level_margin = most;
+        if ((model->flags & MODEL_ANY_ZERO) != 0 && number_is_zero(TYPE_F32, result)) {
+            model->free_bits = (uint32_t)number_sign_bit(TYPE_F32);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include "elementwise/screen/fit.h"
 
 #include <math.h>
+#include <string.h>
 
 static ScreenBound bound_of(double ulp, double absolute, double relative, bool steps) {
     return (ScreenBound){steps ? floor(ulp) + 0.5 : ulp, absolute, relative,
@@ -65,4 +66,30 @@ bool bounds_are_equal(const Allowance *left, const Allowance *right) {
            left->relative == right->relative && left->bad_ulp == right->bad_ulp &&
            left->bad_absolute == right->bad_absolute && left->bad_relative == right->bad_relative &&
            left->from_rounded == right->from_rounded && left->unjudged == right->unjudged;
+}
+
+void screen_model_sizes(const ScreenModel *model, IndexRun run, double *least, double *most) {
+    *least = 0;
+    *most = model->shape == SHAPE_SINE ? 1 : INFINITY;
+    if (model->shape != SHAPE_POLYNOMIAL) {
+        return;
+    }
+    /* The polynomial around the run's middle; each term but the first then bounds its own swing. */
+    const double radius = (run.last - run.first) / 2.0;
+    const double middle = (int32_t)(run.first - model->origin) + radius;
+    const int count = (model->flags & MODEL_SHORT) != 0 ? SCREEN_SHORT_TERMS : SCREEN_TERMS;
+    double terms[SCREEN_TERMS];
+    memcpy(terms, model->terms[0], sizeof terms);
+    for (int done = 0; done < count - 1; done++) {
+        for (int k = count - 2; k >= done; k--) {
+            terms[k] += middle * terms[k + 1];
+        }
+    }
+    double swing = 0;
+    for (int k = count - 1; k > 0; k--) {
+        swing = (swing + fabs(terms[k])) * radius;
+    }
+    swing += 2 * model->absolute_slack;
+    *least = fmax(fabs(terms[0]) - swing, 0);
+    *most = fabs(terms[0]) + swing;
 }

@@ -2,20 +2,39 @@
 
 #define SCREEN_BATCH 1
 #include "elementwise/screen/host.h"
+#include <math.h>
 
 #define SHARP_MARGIN (2.0 / SHARP_PARTS) /* the slack can lie on either side of the value */
 #define NEAR_BINADE                                                                                \
     0x1p20 /* a result with a smaller error is at most one binade below its value                  \
             */
 
-/* Any other bound only adds to what this one allows. */
-static double limit_in_ulp(const ScreenModel *model) {
-    return smaller_of(smaller_of(model->good.ulp, model->tolerated.ulp), NEAR_BINADE);
+/* In ULP, on values up to `size`. Steps are counted only between near binades. */
+static double bound_in_ulp(ScreenBound bound, bool steps, double size) {
+    const ScreenType type = screen_type_of(TYPE_F32);
+    const double unit = binade_of(type, size) * type.epsilon;
+    return steps ? smaller_of(bound.ulp, NEAR_BINADE)
+                 : larger_of(bound.ulp,
+                             larger_of(bound.absolute / unit, bound.relative / type.epsilon));
+}
+
+static double limit_in_ulp(const ScreenModel *model, IndexRun run) {
+    const bool steps = (model->flags & MODEL_STEPS) != 0;
+    ScreenBound good = model->good, tolerated = model->tolerated;
+    double least = 0, most = INFINITY;
+    if (good.absolute > 0 || good.relative > 0) {
+        screen_model_sizes(model, run, &least, &most);
+    }
+    if (least < screen_type_of(TYPE_F32).min_normal) {
+        good.relative = tolerated.relative = 0;
+    }
+    return smaller_of(bound_in_ulp(good, steps, most), bound_in_ulp(tolerated, steps, most));
 }
 
 bool coarse_suits(const ScreenModel *model) {
     if (COARSE_FOLLOWS(model)) {
-        return model->rounding_shift == 0 && limit_in_ulp(model) > 0;
+        return model->rounding_shift == 0 &&
+               smaller_of(model->good.ulp, model->tolerated.ulp) + model->good.absolute > 0;
     }
     return (model->flags & MODEL_LEVEL) != 0 || model->shape == SHAPE_NAN ||
            model->shape == SHAPE_FREE;
@@ -26,7 +45,8 @@ static bool is_clear(const ScreenModel *model, const CoarseRecord *record) {
     if (!COARSE_FOLLOWS(model)) {
         return record->least_error == 0;
     }
-    const double limit = limit_in_ulp(model);
+    const uint32_t first = record->block << SCREEN_BLOCK_BITS;
+    const double limit = limit_in_ulp(model, (IndexRun){first, first + SCREEN_BLOCK - 1});
     const double least_error_below = f64_from_bits(((uint64_t)record->least_error_below + 1) << 32);
     return record->margin <= SHARP_MARGIN && record->least_error + record->margin < limit &&
            ((model->flags & MODEL_STEPS) == 0 || 2 * (least_error_below + record->margin) < limit);

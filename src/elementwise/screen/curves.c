@@ -269,6 +269,20 @@ static bool is_flat(const Fitter *fitter, uint32_t classes) {
             (classes & CLASS_SIGNED) != 0);
 }
 
+/* Whether a formula takes one branch, with no change of sign inside it, at every check. */
+static bool has_one_regime(const Fitter *fitter, const Checks *checks) {
+    const Operation *operation = fitter->operation;
+    uint32_t first = 0;
+    for (uint32_t i = 0; operation->class->regime != NULL && i < checks->count; i++) {
+        const uint32_t regime = operation->class->regime(operation, input_at(checks->indexes[i]));
+        if (i > 0 && regime != first) {
+            return false;
+        }
+        first = regime;
+    }
+    return true;
+}
+
 /* Returns the misfit, which is at most 1 if `model` holds. */
 static double fit_once(const Fitter *fitter, IndexRun run, bool oscillates, ScreenModel *model) {
     const uint32_t shape = oscillates ? SHAPE_OSCILLATION : shape_for(fitter, run);
@@ -287,6 +301,9 @@ static double fit_once(const Fitter *fitter, IndexRun run, bool oscillates, Scre
     }
     add_checks(fitter, &checks, CHECKS, odd);
     const uint32_t classes = common_classes(&checks);
+    if (!oscillates && !has_one_regime(fitter, &checks)) {
+        return INFINITY;
+    }
     if (is_flat(fitter, classes)) {
         *model = (ScreenModel){.shape = SHAPE_EVEN_STEPS};
         return 0;
@@ -359,6 +376,18 @@ static bool oscillates_on(const Fitter *fitter, IndexRun root) {
     return sample(fitter, near) * sample(fitter, far) < 0;
 }
 
+/* A formula may be too rough on a whole binade, which halving would take long to show. */
+static bool fits_anywhere(const Fitter *fitter, IndexRun root, bool oscillates) {
+    enum { SHORT_RUN = ROOT_SIZE / MOST_FITS * 2 };
+    ScreenModel model;
+    bool fits = fabs(input_at(root.first)) < 1;
+    for (uint32_t fifth = 1; !fits && fifth < 5; fifth++) {
+        const uint32_t first = root.first + ROOT_SIZE / 5 * fifth / SHORT_RUN * SHORT_RUN;
+        fits = fit_once(fitter, (IndexRun){first, first + SHORT_RUN - 1}, oscillates, &model) <= 1;
+    }
+    return fits;
+}
+
 void curves_fit(const Operation *operation, uint32_t result, IndexRun root, Pieces *pieces) {
     if (!isfinite(input_at(root.first))) {
         pieces_add(pieces, root, &(ScreenModel){.shape = SHAPE_EVEN_STEPS});
@@ -366,5 +395,9 @@ void curves_fit(const Operation *operation, uint32_t result, IndexRun root, Piec
     }
     Fitter fitter = {operation, result, SHAPE_UNKNOWN, MOST_FITS, pieces};
     fitter.pole_shape = pole_shape_of(&fitter);
-    fit_run(&fitter, root, oscillates_on(&fitter, root), 0);
+    const bool oscillates = oscillates_on(&fitter, root);
+    if (operation->class->regime != NULL && !fits_anywhere(&fitter, root, oscillates)) {
+        fitter.fits_left = 0;
+    }
+    fit_run(&fitter, root, oscillates, 0);
 }

@@ -334,6 +334,9 @@ bool even_steps_suit(Probe *probe) {
         operation->operands[0] != TYPE_F32 || operation->results[probe->result] != TYPE_F32) {
         return true;
     }
+    if (operation->class->regime != NULL) {
+        return false;
+    }
     static const double starts[] = {0.125, 8};
     for (size_t i = 0; i < 2; i++) {
         const uint32_t first = (uint32_t)number_from_double(TYPE_F32, starts[i]);

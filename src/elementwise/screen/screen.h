@@ -66,6 +66,9 @@ bool coarse_suits(const ScreenModel *model);
 bool coarse_summary(const ScreenTable *table, uint32_t block, const CoarseRecord *record,
                     ScreenSummary *summary);
 
+/* Bounds on the magnitude of a model's value at the f32 inputs of a run. */
+void screen_model_sizes(const ScreenModel *model, IndexRun run, double *least, double *most);
+
 /* One input at a time, for fitting. */
 double screen_model_value(const ScreenModel *model, NumberType operand, uint32_t index);
 /* Returns the grade, and the least and the most that the error can be, or -1. */

@@ -114,6 +114,22 @@ SlotVisitor count_block;
 /* Has the judge measure the largest error of each range, and all that may be the largest of all. */
 bool worst_confirm(Sweep *sweep, Error *error);
 
+/* A block that may hold the largest error. */
+typedef struct {
+    double most_error;
+    uint32_t block;
+    uint32_t slot;
+} Candidate;
+
+void candidates_sort(Candidate *candidates, size_t count); /* the likeliest first */
+/* Has the judge measure the result with a slot's largest error. */
+void worst_offer_witness(Sweep *sweep, size_t slot, uint32_t thread);
+
+/* furthest.c */
+
+/* The same for the absolute and the relative error, where the operation reports them. */
+bool furthest_confirm(Sweep *sweep, Error *error);
+
 /* audit.c */
 
 /* Some items drawn at random. */

@@ -116,7 +116,7 @@ static bool count_everything(Sweep *sweep, const Items *audited, json_t *remarks
     bool ran = host_visit(sweep, &left, count_block, on_device ? &changed : NULL, error);
     free(left.numbers);
     lap(remarks, "host", &start);
-    ran = ran && worst_confirm(sweep, error);
+    ran = ran && worst_confirm(sweep, error) && furthest_confirm(sweep, error);
     lap(remarks, "worst", &start);
     if (atomic_load(&changed) != 0) {
         record_append(remarks, "details", "%zu blocks of %d inputs gave other bits in a second run",

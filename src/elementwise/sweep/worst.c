@@ -13,12 +13,6 @@
 enum { MOST_WITNESSES = 8192, MOST_BLOCKS = 128, MOST_IN_A_BLOCK = 16 };
 
 typedef struct {
-    double most_error;
-    uint32_t block;
-    uint32_t slot;
-} Candidate;
-
-typedef struct {
     Sweep *sweep;
     Candidate *candidates;
     size_t count;
@@ -31,12 +25,19 @@ static int by_reach(const void *left, const void *right) {
                                           : (a->block > b->block) - (a->block < b->block);
 }
 
+void candidates_sort(Candidate *candidates, size_t count) {
+    qsort(candidates, count, sizeof *candidates, by_reach);
+}
+
+void worst_offer_witness(Sweep *sweep, size_t slot, uint32_t thread) {
+    const ScreenWitness *witness = &sweep->summaries[slot].witnesses[GRADE_GOOD];
+    const uint64_t results[RESULTS_MAX] = {witness->results[0], witness->results[1]};
+    slot_offer(sweep, &sweep->scratches[thread], slot, witness->offset, results);
+}
+
 static void try_witness(void *context, size_t item, uint32_t thread) {
     const Contest *contest = context;
-    const size_t slot = contest->candidates[item].slot;
-    const ScreenWitness *witness = &contest->sweep->summaries[slot].witnesses[GRADE_GOOD];
-    const uint64_t results[RESULTS_MAX] = {witness->results[0], witness->results[1]};
-    slot_offer(contest->sweep, &contest->sweep->scratches[thread], slot, witness->offset, results);
+    worst_offer_witness(contest->sweep, contest->candidates[item].slot, thread);
 }
 
 static double largest_so_far(const Sweep *sweep) {
@@ -89,7 +90,7 @@ static void gather_rivals(Contest *contest, size_t most) {
                 (Candidate){summary->most_error, sweep->blocks[slot], (uint32_t)slot};
         }
     }
-    qsort(contest->candidates, contest->count, sizeof *contest->candidates, by_reach);
+    candidates_sort(contest->candidates, contest->count);
     contest->count = contest->count < most ? contest->count : most;
 }
 

@@ -386,5 +386,18 @@ const MathFunction math_functions[] = {
      .c = "__fsqrt_ru __dsqrt_ru"},
     {"sqrt_rd", "f:f", IN_GPU, .unary = mpfr_sqrt, .rounding = MPFR_RNDD, .hard = HARD_SQUARES,
      .c = "__fsqrt_rd __dsqrt_rd"},
+
+/* For --impl alone */
+#define BY_FORMULA(name)                                                                           \
+    { name, "f:f", 0, .cost = 20, .traits = TRAIT_FORMULA | TRAIT_ANY_ZERO }
+    BY_FORMULA("gelu"),
+    BY_FORMULA("gelu_tanh"),
+    BY_FORMULA("silu"),
+    BY_FORMULA("sigmoid"),
+    BY_FORMULA("softplus"),
+    BY_FORMULA("mish"),
+    BY_FORMULA("elu"),
+    BY_FORMULA("logsigmoid"),
+    BY_FORMULA("custom"),
     {0},
 };

@@ -39,6 +39,8 @@ typedef enum {
     TRAIT_PERIOD_TWO = 1 << 10,
     TRAIT_SPREAD = 1 << 11,     /* the quick tier takes it through every compiler path */
     TRAIT_NON_FINITE = 1 << 12, /* it is about NaN or infinity, which fast math assumes away */
+    TRAIT_FORMULA =
+        1 << 13, /* no language has it: the reference is that word of a formula, or --ref */
 } Trait;
 
 /* The family of hard inputs, beyond what the function's shape gives by itself. */

@@ -73,8 +73,8 @@ static void begin_trial(JudgedInput *input, const Operation *operation, const ui
     } else {
         find_terms(math, &math->variables, &input->terms);
     }
-    input->any_zero =
-        input->terms.edges == EDGES_NONE || (math->function->traits & TRAIT_ANY_ZERO) != 0;
+    input->any_zero = input->terms.edges == EDGES_NONE || math->tolerant ||
+                      (math->function->traits & TRAIT_ANY_ZERO) != 0;
     input->has_zero = input->has_non_finite = input->has_signalling = false;
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         const NumberType type = operation->operands[i];
@@ -102,7 +102,8 @@ static Ruling broke(const Promise *promise, const char *kind, uint64_t want, dou
 static bool is_prescribed(const JudgedInput *input, const Wide *value) {
     const NumberType type = input->math->type;
     const uint32_t traits = input->math->function->traits;
-    if (!value->exact || input->terms.edges == EDGES_NONE) {
+    if (!value->exact || input->terms.edges == EDGES_NONE ||
+        (input->math->tolerant && number_is_finite(type, value->nearest))) {
         return false;
     }
     if (number_is_zero(type, value->nearest) || !number_is_finite(type, value->nearest)) {
@@ -155,7 +156,11 @@ static Ruling judge_accuracy(const JudgedInput *input, const Wide *value, uint64
         if (is_flushed(input, bounds[i], value, want, got)) {
             return good(want, NAN);
         }
-        Ruling ruling = broke(promises[i], kind_of_miss(type, want, got, "accuracy"), want, ulp);
+        const bool lost =
+            input->math->tolerant && number_is_finite(type, want) && !number_is_finite(type, got);
+        Ruling ruling =
+            broke(promises[i], kind_of_miss(type, want, got, lost ? "non-finite" : "accuracy"),
+                  want, ulp);
         ruling.outcome = i == 0 ? OUTCOME_BAD : OUTCOME_SUSPECT;
         return ruling;
     }
@@ -167,7 +172,8 @@ static Ruling judge_real(const JudgedInput *input, const Wide *value, uint64_t g
     const NumberType type = math->type;
     const uint64_t want = wide_round(type, value, math->function->rounding);
     const bool want_nan = number_is_nan(type, want);
-    if (!input->terms.defined || (input->has_signalling && !want_nan && got != want) ||
+    if (!input->terms.defined || value->unknown ||
+        (input->has_signalling && !want_nan && got != want) ||
         (input->terms.edges == EDGES_NONE &&
          (input->has_non_finite || !number_is_finite(type, want)))) {
         return unjudged(want);
@@ -239,15 +245,29 @@ static bool is_worse(const Ruling *ruling, const Ruling *than) {
     return ruling->ulp > than->ulp || (isnan(than->ulp) && !isnan(ruling->ulp));
 }
 
-static double limit_in_ulp(const JudgedInput *input) {
+static double limit_in_ulp(const JudgedInput *input, const Wide *value) {
     const Bound *bound = &input->terms.limit;
     if (input->math->real_results == 0 || !is_bound(input->terms.of[TOPIC_LIMIT])) {
         return NAN;
+    }
+    if (input->math->tolerant && bound->has[UNIT_ABSOLUTE]) {
+        return fmax(
+            fmax(bound->amount[UNIT_ULP], bound->amount[UNIT_RELATIVE] * fabs(value->whole)),
+            scale_by_power_of_two(bound->amount[UNIT_ABSOLUTE], -value->scale));
     }
     if (bound->has[UNIT_ULP] || bound->has[UNIT_STEPS]) {
         return bound->amount[bound->has[UNIT_ULP] ? UNIT_ULP : UNIT_STEPS];
     }
     return !bound->exact ? NAN : input->math->function->rounding == MPFR_RNDN ? 0.5 : 1;
+}
+
+/* Among the subnormals a relative error counts from the smallest normal number. */
+static void measure_distances(NumberType type, const Wide *value, uint64_t got, Verdict *verdict) {
+    const double size = fabs(scale_by_power_of_two(value->whole + value->fraction, value->scale));
+    const double distance = wide_distance(type, value, got);
+    verdict->distances[DISTANCE_ABSOLUTE] = distance;
+    verdict->distances[DISTANCE_RELATIVE] =
+        distance / fmax(size, number_to_double(type, number_smallest_normal(type)));
 }
 
 static void judge_as_given(const JudgedInput *input, const Wide *values, const uint64_t *results,
@@ -267,7 +287,12 @@ static void judge_as_given(const JudgedInput *input, const Wide *values, const u
     }
     verdict->outcome = worst.outcome;
     verdict->ulp = worst.ulp;
-    verdict->limit = limit_in_ulp(input);
+    const Wide *value = &values[verdict->result < input->math->real_results ? verdict->result : 0];
+    verdict->limit = limit_in_ulp(input, value);
+    if (operation->measures_distances && isfinite(worst.ulp) &&
+        verdict->result < input->math->real_results) {
+        measure_distances(input->math->type, value, results[verdict->result], verdict);
+    }
     verdict->kind = worst.kind;
     verdict->open = input->has_non_finite && !input->terms.edges_bind;
     verdict->citation = worst.broken == NULL ? NULL : &worst.broken->clause->citation;
@@ -399,8 +424,8 @@ static bool counts_steps(const Bound *bound) {
 
 /* Whether one of the few inputs at which a smooth function has a prescribed result is in the run.
  */
-static bool holds_special_point(const MathFunction *function, Interval size) {
-    const bool zero_at_two = function->unary == exact_lgamma;
+static bool holds_special_point(const MathCase *math, Interval size) {
+    const bool zero_at_two = math->function->unary == exact_lgamma;
     return !(size.low > 0) || !(size.high < INFINITY) || (size.low <= 1 && size.high >= 1) ||
            (zero_at_two && size.low <= 2 && size.high >= 2);
 }
@@ -417,7 +442,7 @@ bool math_allowance(const Operation *operation, uint32_t result, uint64_t first,
     variables.of[VARIABLE_MAX] =
         operation->operand_count == 1 ? size : (Interval){size.low, INFINITY};
     Terms terms;
-    if (result >= math->real_results || holds_special_point(math->function, size) ||
+    if (result >= math->real_results || holds_special_point(math, size) ||
         !find_terms(math, &variables, &terms)) {
         return false;
     }

@@ -350,6 +350,10 @@ Contract *contract_parse(const char *file, const char *bytes, size_t count,
 void contract_free(Contract *contract) {
     for (size_t i = 0; contract != NULL && i < contract->count; i++) {
         list_free(&contract->clauses[i].functions);
+        formula_free(&contract->clauses[i].where);
+        for (Unit unit = 0; unit < UNIT_COUNT; unit++) {
+            formula_free(&contract->clauses[i].terms[unit]);
+        }
         free(contract->clauses[i].promise);
         free(contract->clauses[i].source);
         free(contract->clauses[i].place);
@@ -412,14 +416,12 @@ const Contract *contract_load(const char *name_or_path, const StringList *functi
     return load_once(name_or_path, text, functions, error);
 }
 
-const Contract *contract_of_limit(double ulp) {
-    char *row = string_printf("*\t*\t%.15g\t-\tspecified\tgiven with --max-ulp\n", ulp);
+const Contract *contract_of_rows(const char *rows) {
     StringList any = {0};
     list_add(&any, "any");
     Error unused;
-    const Contract *contract = load_once(row, row, &any, &unused);
+    const Contract *contract = load_once(rows, rows, &any, &unused);
     list_free(&any);
-    free(row);
     return contract;
 }
 

@@ -61,8 +61,8 @@ void contract_free(Contract *contract);
 const Contract *contract_load(const char *name_or_path, const StringList *functions, Error *error);
 bool contract_is_built_in(const char *name);
 
-/* The row for `--max-ulp`, as a contract that lasts for the process. */
-const Contract *contract_of_limit(double ulp);
+/* Well-formed rows for every function, as a contract that lasts for the process. */
+const Contract *contract_of_rows(const char *rows);
 
 bool clause_covers(const Clause *clause, const char *function, NumberType type);
 

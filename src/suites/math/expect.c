@@ -25,11 +25,18 @@ void math_exact(const Operation *operation, uint32_t result, mpfr_ptr value,
     for (uint32_t i = 0; math->domain.count > 0 && i < operation->operand_count; i++) {
         variables.of[VARIABLE_X + i] = interval_of(mpfr_get_d(operands[i], MPFR_RNDN));
     }
-    if (result < math->real_results && formula_truth(&math->domain, &variables) == TRUTH_ALWAYS) {
+    if (math->balls != NULL) {
+        ball_formula_value(math->balls, math->type, operands, value);
+    } else if (result < math->real_results &&
+               formula_truth(&math->domain, &variables) == TRUTH_ALWAYS) {
         evaluate(math, result, value, operands, MPFR_RNDN);
     } else {
         mpfr_set_nan(value);
     }
+}
+
+uint32_t math_regime(const Operation *operation, double x) {
+    return ball_formula_signs(math_case_of(operation)->balls, x);
 }
 
 Variables math_variables(const Operation *operation, const uint64_t *operands) {
@@ -56,6 +63,9 @@ static bool in_domain(const Operation *operation, const uint64_t *operands) {
 }
 
 static Wide expect_one(const MathCase *math, uint32_t result, const mpfr_srcptr *x) {
+    if (math->balls != NULL) {
+        return ball_formula_wide(math->balls, math->type, x);
+    }
     mp_limb_t limbs[128 / GMP_NUMB_BITS];
     mpfr_t value;
     mpfr_custom_init_set(value, MPFR_ZERO_KIND, 0, wide_precision(math->type), limbs);

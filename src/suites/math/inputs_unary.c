@@ -1,5 +1,6 @@
 /* The hard inputs of a function of one operand. Most are found from the function itself: where its
- * result overflows, goes subnormal, changes sign or stops being defined. */
+ * result overflows, goes subnormal, changes sign or stops being defined, and where a
+ * formula takes another branch. */
 
 #include "suites/math/math_case.h"
 
@@ -51,9 +52,16 @@ static uint64_t rounded_at(const Finder *finder, uint64_t bits) {
     return values[0].nearest;
 }
 
-typedef enum { BORDER_SIZE, BORDER_SIGN, BORDER_COUNT } Border;
+typedef enum { BORDER_SIZE, BORDER_SIGN, BORDER_REGIME, BORDER_COUNT } Border;
 
-static int side_of(NumberType type, uint64_t result, Border border) {
+static int64_t side_of(const Finder *finder, uint64_t bits, uint64_t result, Border border) {
+    const NumberType type = finder->type;
+    if (border == BORDER_REGIME) {
+        const OperationClass *class = finder->operation->class;
+        return class->regime != NULL
+                   ? class->regime(finder->operation, number_to_double(type, bits))
+                   : 0;
+    }
     const uint64_t magnitude = number_magnitude(type, result);
     if (border == BORDER_SIGN) {
         return result != magnitude && !number_is_nan(type, result);
@@ -68,10 +76,11 @@ static int side_of(NumberType type, uint64_t result, Border border) {
 }
 
 /* The first pattern after `low` at which the result is no longer on `side`. */
-static uint64_t bisect(const Finder *finder, uint64_t low, uint64_t high, Border border, int side) {
+static uint64_t bisect(const Finder *finder, uint64_t low, uint64_t high, Border border,
+                       int64_t side) {
     while (high - low > 1) {
         const uint64_t middle = low + (high - low) / 2;
-        *(side_of(finder->type, rounded_at(finder, middle), border) == side ? &low : &high) =
+        *(side_of(finder, middle, rounded_at(finder, middle), border) == side ? &low : &high) =
             middle;
     }
     return high;
@@ -79,15 +88,14 @@ static uint64_t bisect(const Finder *finder, uint64_t low, uint64_t high, Border
 
 static void add_borders(const Finder *finder, uint64_t low, uint64_t low_result, uint64_t high,
                         uint64_t high_result, uint32_t *found) {
-    const NumberType type = finder->type;
     /* The zeros and poles of these functions are among the halves already. */
     const bool at_halves = math_case_of(finder->operation)->function->hard == HARD_HALVES;
     for (Border border = 0; border < BORDER_COUNT; border++) {
-        const int goal = side_of(type, high_result, border);
-        int side = side_of(type, low_result, border);
+        const int64_t goal = side_of(finder, high, high_result, border);
+        int64_t side = side_of(finder, low, low_result, border);
         for (uint64_t from = low; side != goal && found[border] < MOST_BORDERS;) {
             from = bisect(finder, from, high, border, side);
-            side = side_of(type, rounded_at(finder, from), border);
+            side = side_of(finder, from, rounded_at(finder, from), border);
             const uint32_t count = border == BORDER_SIZE ? 192 : at_halves ? 16 : 48;
             add_surroundings(finder, from, count * finder->effort);
             found[border]++;

@@ -109,7 +109,9 @@ static void list_compiler(StringList *names, Tier tier, const char *compiler) {
 void math_list(Tier tier, StringList *names) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         for (const MathFunction *function = math_functions; function->name != NULL; function++) {
-            list_function(names, tier, function, types[i]);
+            if ((function->traits & TRAIT_FORMULA) == 0) {
+                list_function(names, tier, function, types[i]);
+            }
         }
     }
     complex_list(tier, names);

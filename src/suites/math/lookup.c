@@ -91,6 +91,9 @@ bool math_exists(const MathFunction *function, Dialect dialect, NumberType type,
 }
 
 bool math_exists_anywhere(const MathFunction *function, NumberType type, uint32_t width) {
+    if ((function->traits & TRAIT_FORMULA) != 0) {
+        return number_is_float(type) && !number_is_storage_only(type);
+    }
     for (Dialect dialect = 0; dialect < DIALECT_COUNT; dialect++) {
         if (math_exists(function, dialect, type, width)) {
             return true;

@@ -4,6 +4,7 @@
 /* The state of a math Operation, and the members of its class. */
 
 #include "elementwise/operation.h"
+#include "exact/ball.h"
 #include "suites/math/catalogue.h"
 #include "suites/math/promises.h"
 
@@ -17,6 +18,10 @@ typedef struct {
     Formula domain;
     Variables variables; /* with the operands unknown */
     Promises promises;
+    bool tolerant;       /* the limit holds for every finite value, even one that C prescribes */
+    Formula reference;   /* under TRAIT_FORMULA */
+    BallFormula *balls;  /* the same, ready to be worked out; or NULL */
+    MathFunction custom; /* the catalogue's row, with as many operands as --ref has */
     struct {
         NumberType first, second; /* as they are passed */
         bool optional;            /* the language does not promise it */
@@ -46,6 +51,7 @@ void math_confine(const Operation *operation, uint64_t *row);
 void math_expect(const Operation *operation, const uint64_t *operands, void *expected);
 void math_exact(const Operation *operation, uint32_t result, mpfr_ptr value,
                 const mpfr_srcptr *operands);
+uint32_t math_regime(const Operation *operation, double x);
 /* The case's variables with these operands filled in. */
 Variables math_variables(const Operation *operation, const uint64_t *operands);
 

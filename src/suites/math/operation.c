@@ -5,13 +5,13 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "base/table.h"
 #include "devices/cuda.h"
 #include "elementwise/engine.h"
 #include "elementwise/kernel_form.h"
 #include "suites/math/complex/complex.h"
 #include "suites/math/name.h"
 #include "suites/math/overload.h"
+#include "suites/math/tolerances.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,6 +22,9 @@ void math_release(Operation *operation) {
     MathCase *math = operation->state;
     if (math != NULL) {
         promises_free(&math->promises);
+        ball_formula_free(math->balls);
+        formula_free(&math->reference);
+        formula_free(&math->domain);
     }
     free(math);
     operation->state = NULL;
@@ -36,6 +39,17 @@ static const OperationClass real_class = {
     .judge = math_judge,
     .exact = math_exact,
     .allowance = math_allowance,
+    .release = math_release,
+};
+
+static const OperationClass formula_class = {
+    .print = math_print,
+    .hard_inputs = math_hard_inputs,
+    .expect = math_expect,
+    .judge = math_judge,
+    .exact = math_exact,
+    .allowance = math_allowance,
+    .regime = math_regime,
     .release = math_release,
 };
 
@@ -110,10 +124,14 @@ static void shape(Operation *operation, MathCase *math, Dialect dialect) {
     const NumberType truth = choose_truth(operation, math, dialect);
     operation->operand_count = read_types(function->signature, math, truth, operation->operands);
     operation->result_count = read_types(results, math, truth, operation->results);
-    if (function->unary != NULL || function->binary != NULL || function->general != NULL) {
+    if (function->unary != NULL || function->binary != NULL || function->general != NULL ||
+        math->balls != NULL) {
         math->real_results = operation->result_count - (function->discrete != NULL);
     }
-    operation->class = math->real_results > 0 ? &real_class : &discrete_class;
+    operation->seed_name = math->balls != NULL ? "math.formula" : NULL;
+    operation->class = math->balls != NULL      ? &formula_class
+                       : math->real_results > 0 ? &real_class
+                                                : &discrete_class;
     operation->function = function->name;
     operation->expected_size = math->real_results * sizeof(Wide);
     operation->cost = function->cost;
@@ -162,22 +180,8 @@ static const Contract *load_for_build(const char *name, const BuildOptions *buil
     return contract;
 }
 
-static bool add_given_limit(MathCase *math, const json_t *options, Error *error) {
-    const char *given = record_string(options, "max-ulp", NULL);
-    double ulp = 0;
-    if (given == NULL) {
-        return true;
-    }
-    if (!table_number(given, "--max-ulp", &ulp, error)) {
-        return false;
-    }
-    promises_add(&math->promises, contract_of_limit(ulp), math->function->name, math->type,
-                 &math->variables);
-    return true;
-}
-
-/* --max-ulp comes first, then --contract if it speaks of the function, then the target's own.
- * What is left is a user's --impl of a function that the language lacks. */
+/* A given tolerance comes first, then --contract if it speaks of the function, then the target's
+ * own. What is left is a user's --impl of a function that the language lacks. */
 static bool bind_contracts(MathCase *math, const BuildOptions *build, const Job *job,
                            Dialect dialect, Error *error) {
     const MathDialect *own = &math_dialects[dialect];
@@ -186,14 +190,18 @@ static bool bind_contracts(MathCase *math, const BuildOptions *build, const Job 
     const bool unbound =
         !build->fast && (target_has(job->target, HAS_OTHER_BACKEND) || math->overload.optional);
     const char *const names[] = {record_string(job->options, "contract", NULL),
-                                 embedded  ? own->embedded_contract
-                                 : unbound ? "sycl-other"
-                                           : own->contract,
-                                 "gross"};
-    if (!add_given_limit(math, job->options, error)) {
+                                 math->balls != NULL ? NULL
+                                 : embedded          ? own->embedded_contract
+                                 : unbound           ? "sycl-other"
+                                                     : own->contract,
+                                 math->balls != NULL ? "formula" : "gross"};
+    if (!tolerances_add(job->options, math, error)) {
         return false;
     }
-    for (size_t i = names[0] == NULL; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i] == NULL) {
+            continue;
+        }
         const Contract *contract = load_for_build(names[i], build, error);
         if (contract == NULL) {
             return false;
@@ -212,7 +220,8 @@ static bool check_offered(const MathFunction *function, NumberType type, uint32_
     const char *type_name = number_formats[type].name;
     const char *language = dialect_descriptor(dialect)->language;
     /* A user's own function needs only the type. */
-    const bool built_in = record_string(job->options, "impl", NULL) == NULL;
+    const bool built_in = record_string(job->options, "impl", NULL) == NULL &&
+                          (function->traits & TRAIT_FORMULA) == 0;
     if (built_in && !math_exists(function, dialect, type, width)) {
         return math_exists(function, dialect, type, 1)
                    ? error_set(error, ERROR_UNSUPPORTED, "%s has no %s on %s vectors of width %u",
@@ -234,6 +243,40 @@ static bool check_offered(const MathFunction *function, NumberType type, uint32_
                         (number_size(type) == 2 || string_starts_with(function->name, "native_"));
     return target_needs_type(job->target, type, error) &&
            (!recent || cuda_needs_nvrtc(job->target, 12, 8, error));
+}
+
+/* A named reference is the formula of that one word. */
+static bool read_reference(MathCase *math, const json_t *options, Error *error) {
+    const MathFunction *function = math->function;
+    const char *given = record_string(options, "ref", NULL);
+    const bool custom = string_equal(function->name, "custom");
+    if (custom != (given != NULL)) {
+        return error_set(error, ERROR_USAGE,
+                         custom ? "math.%s needs its exact function, such as --ref 'x/(1+exp(-x))'"
+                                : "math.%s has a reference of its own; --ref goes with math.custom",
+                         function->name);
+    }
+    if ((function->traits & TRAIT_FORMULA) == 0) {
+        return true;
+    }
+    char *text = custom ? string_copy(given) : string_printf("%s(x)", function->name);
+    const bool parsed = formula_parse_reference(text, &math->reference, error);
+    free(text);
+    if (!parsed) {
+        return error_prefix(error, "--ref");
+    }
+    if (json_object_get(options, "impl") == NULL) {
+        return error_set(error, ERROR_USAGE,
+                         "no language has %s built in; give your own with --impl FILE",
+                         function->name);
+    }
+    math->custom = *function;
+    math->custom.signature = formula_reads(&math->reference, VARIABLE_Z)   ? "fff:f"
+                             : formula_reads(&math->reference, VARIABLE_Y) ? "ff:f"
+                                                                           : "f:f";
+    math->function = &math->custom;
+    math->balls = ball_formula_new(&math->reference, error);
+    return math->balls != NULL;
 }
 
 /* The rest of shape(), for `.std`. */
@@ -278,6 +321,10 @@ bool math_make(const char *name, const Job *job, Operation *operation, Error *er
     if (operation->build.fast) { /* relaxed math has limits only from OpenCL C 2.0 on */
         operation->build.flags = operation_newest_opencl_c(job);
     }
+    if (!read_reference(math, job->options, error)) {
+        math_release(operation);
+        return false;
+    }
     shape(operation, math, dialect);
     if (parsed.overload) {
         shape_overload(operation, &parsed, job);
@@ -288,6 +335,11 @@ bool math_make(const char *name, const Job *job, Operation *operation, Error *er
         math_release(operation);
         return false;
     }
+    operation->measures_distances =
+        math->real_results > 0 && (math->tolerant || json_object_get(job->options, "impl") != NULL);
+    const Promise *limit = math->promises.items[TOPIC_LIMIT];
+    operation->only_measured =
+        math->balls != NULL && limit->always && limit->clause->kind == CLAUSE_ANY;
     /* No manual has the overloads that take an integer for a float. */
     const Contract *own =
         contract_load(math_dialects[dialect].contract, math_function_names(), error);

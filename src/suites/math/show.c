@@ -79,7 +79,10 @@ static void list_limits(const Operation *operation, Showing *showing) {
         show_check(showing, STATUS_PASS, NULL, "only inputs with %s are judged",
                    math->function->domain);
     }
-    if (math->real_results > 0) {
+    if (math->balls != NULL) {
+        text_append(&showing->inputs, " A wanted value is the formula's, in ball arithmetic; where "
+                                      "it has none, the input is not judged.");
+    } else if (math->real_results > 0) {
         text_append(&showing->inputs, " A wanted value is MPFR's, correctly rounded; a ULP is the "
                                       "spacing of the type's values there.");
     }

@@ -1,22 +1,24 @@
 #include "suites/math/suite.h"
 
 #include "base/record.h"
-#include "base/table.h"
 #include "elementwise/engine.h"
 #include "suites/math/name.h"
+#include "suites/math/tolerances.h"
 
 /* The options are checked here too, so that a mistake shows even where every case is skipped. */
 static bool check(const Job *job, Error *error) {
     const char *contract = record_string(job->options, "contract", NULL);
-    const char *limit = record_string(job->options, "max-ulp", NULL);
-    double ulp = 0;
     return (contract == NULL || contract_load(contract, math_function_names(), error) != NULL) &&
-           (limit == NULL || table_number(limit, "--max-ulp", &ulp, error)) &&
-           elementwise_check(math_make, job, error);
+           tolerances_add(job->options, NULL, error) && elementwise_check(math_make, job, error);
 }
 
 static void run(Harness *harness) {
-    elementwise_run(math_make, harness);
+    /* Arb brings in the system's C++ library, and a driver may need a newer one of its own. */
+    const bool driver_first = json_object_get(harness->job->options, "impl") != NULL &&
+                              operation_dialect(harness->job) != DIALECT_CUDA;
+    if (!driver_first || harness_open_device(harness)) {
+        elementwise_run(math_make, harness);
+    }
 }
 
 static void vary(const Job *job, const json_t *result, VariantList *variants) {

@@ -34,8 +34,10 @@ SCREEN_FUNCTION void sift_level(const ScreenWork *work, GLOBAL const ScreenModel
     GLOBAL const uint32_t *results = (GLOBAL const uint32_t *)work->results[0];
     const int level = (model->flags & MODEL_LEVEL) != 0;
     const int nan = model->shape == SHAPE_NAN;
-    const uint32_t mask = level ? ~0U : nan ? F32_MAGNITUDE : 0;
-    const uint32_t least = level ? (uint32_t)model->even_steps.base : nan ? F32_INFINITY + 1 : 0;
+    const uint32_t mask = level ? ~model->free_bits : nan ? F32_MAGNITUDE : 0;
+    const uint32_t least = level ? (uint32_t)model->even_steps.base & mask
+                           : nan ? F32_INFINITY + 1
+                                 : 0;
     const uint32_t span = nan ? F32_MAGNITUDE - least : 0;
     uint32_t wrong = SCREEN_BLOCK;
     uint32_t digest = 0;

@@ -342,7 +342,7 @@ SCREEN_FUNCTION int clear_constant(GLOBAL const ScreenModel *model, const uint64
         differences |= results[i] ^ want;
     }
     fill_keys(model->level_error, grades);
-    return differences == 0;
+    return (differences & ~(uint64_t)model->free_bits) == 0;
 }
 
 SCREEN_FUNCTION void grade_even_steps(GLOBAL const ScreenModel *model, ScreenType type,

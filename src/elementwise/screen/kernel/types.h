@@ -158,9 +158,9 @@ typedef struct {
     uint32_t shape;
     uint32_t flags;
     uint32_t origin;
-    uint32_t variant; /* the quadrant at angle 0, or which formula of a pair */
-    uint32_t gross;   /* the grade of a result that no bound measures, such as a stray NaN */
-    uint32_t unused;
+    uint32_t variant;   /* the quadrant at angle 0, or which formula of a pair */
+    uint32_t gross;     /* the grade of a result that no bound measures, such as a stray NaN */
+    uint32_t free_bits; /* under MODEL_LEVEL: the sign, where either zero will do */
 } ScreenModel;
 
 /* Inputs that have the same model for each result. No segment covers what --range leaves out. */
