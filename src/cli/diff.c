@@ -11,9 +11,8 @@ static ExitStatus compare(const Call *call, Store *before, Store *after, Error *
     gaps_warn(after, call->words.items[1]);
     Diff diff = diff_compare(before, after);
     ExitStatus status = diff_regressions(&diff, style.strict) > 0 ? EXIT_FINDINGS : EXIT_CLEAN;
-    if (call_flag(call, "json")) {
-        diff_print_json(&diff, style.strict, stdout);
-    } else if (!diff_print(&diff, style, stdout, error)) {
+    if (!(call_flag(call, "json") ? diff_print_json(&diff, style.strict, stdout, error)
+                                  : diff_print(&diff, style, stdout, error))) {
         status = EXIT_ERROR;
     }
     diff_free(&diff);

@@ -53,6 +53,6 @@ typedef struct {
 
 bool diff_print(const Diff *diff, DiffStyle style, FILE *stream, Error *error);
 /* One object a line: each change of a version, each changed case, and then the counts. */
-void diff_print_json(const Diff *diff, bool strict, FILE *stream);
+bool diff_print_json(const Diff *diff, bool strict, FILE *stream, Error *error);
 
 #endif

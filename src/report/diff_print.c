@@ -2,6 +2,7 @@
 
 #include "base/record.h"
 #include "report/describe.h"
+#include "report/diff_ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -195,6 +196,34 @@ static bool print_model_change(const Diff *diff, const Change *change, FILE *str
     return ok;
 }
 
+/* Whoever compares two runs of their own code wants to know where it got better. */
+static bool has_ranges(const Diff *diff, const Change *change) {
+    const json_t *before = json_object_get(diff->before->catalog.run, "options");
+    const json_t *after = json_object_get(diff->after->catalog.run, "options");
+    return diff->same_inputs && change->before != NULL && change->after != NULL &&
+           (json_object_get(before, "impl") != NULL || json_object_get(after, "impl") != NULL);
+}
+
+/* Adds to `rows` for a reader, and to `record` for a program, where they are not NULL. */
+static bool add_ranges(const Diff *diff, const Change *change, StringList *rows, json_t *record,
+                       Error *error) {
+    if (!has_ranges(diff, change)) {
+        return true;
+    }
+    json_t *before = store_record(diff->before, change->before, true, error);
+    json_t *after = before != NULL ? store_record(diff->after, change->after, true, error) : NULL;
+    if (rows != NULL) {
+        diff_ranges_describe(before, after, rows);
+    }
+    if (record != NULL) {
+        json_object_set_new(record, "ranges", diff_ranges(before, after));
+    }
+    const bool ok = after != NULL;
+    json_decref(after);
+    json_decref(before);
+    return ok;
+}
+
 static bool print_change(const Diff *diff, const Change *change, bool in_full, FILE *stream,
                          Error *error) {
     const Side side = side_of(diff, change);
@@ -220,7 +249,14 @@ static bool print_change(const Diff *diff, const Change *change, bool in_full, F
         text_free(&line);
     }
     json_decref(result);
-    return result != NULL || !(in_full || skipped);
+    StringList rows = {0};
+    const bool ok =
+        (result != NULL || !(in_full || skipped)) && add_ranges(diff, change, &rows, NULL, error);
+    for (size_t i = 0; i < rows.count; i++) {
+        fprintf(stream, "    %s\n", rows.items[i]);
+    }
+    list_free(&rows);
+    return ok;
 }
 
 static bool print_kind(const Diff *diff, ChangeKind kind, DiffStyle style, FILE *stream,
@@ -290,7 +326,7 @@ static void print_record(json_t *record, FILE *stream) {
     json_decref(record);
 }
 
-void diff_print_json(const Diff *diff, bool strict, FILE *stream) {
+bool diff_print_json(const Diff *diff, bool strict, FILE *stream, Error *error) {
     json_t *stacks = stack_changes(diff);
     for (size_t i = 0; i < json_array_size(stacks); i++) {
         print_record(json_incref(json_array_get(stacks, i)), stream);
@@ -299,13 +335,17 @@ void diff_print_json(const Diff *diff, bool strict, FILE *stream) {
     for (size_t i = 0; i < diff->change_count; i++) {
         const Change *change = &diff->changes[i];
         const Side side = side_of(diff, change);
-        print_record(json_pack("{s:s,s:s,s:b,s:s,s:s,s:s*,s:o,s:o}", "type", "change", "change",
-                               words[change->kind].key, "regression",
-                               change_is_regression(change->kind, strict), "case",
-                               store_case(side.store, side.row), "target", place_target(side.place),
-                               "library", place_library(side.place), "before",
-                               side_record(change->before), "after", side_record(change->after)),
-                     stream);
+        json_t *record = json_pack(
+            "{s:s,s:s,s:b,s:s,s:s,s:s*,s:o,s:o}", "type", "change", "change",
+            words[change->kind].key, "regression", change_is_regression(change->kind, strict),
+            "case", store_case(side.store, side.row), "target", place_target(side.place), "library",
+            place_library(side.place), "before", side_record(change->before), "after",
+            side_record(change->after));
+        if (!add_ranges(diff, change, NULL, record, error)) {
+            json_decref(record);
+            return false;
+        }
+        print_record(record, stream);
     }
     json_t *counts = json_pack("{s:s}", "type", "counts");
     record_set_count(counts, "regressions", diff_regressions(diff, strict));
@@ -313,4 +353,5 @@ void diff_print_json(const Diff *diff, bool strict, FILE *stream) {
         record_set_count(counts, words[kind].key, diff->counts[kind]);
     }
     print_record(counts, stream);
+    return true;
 }
