@@ -72,7 +72,9 @@ static void print_result(Run *run, const json_t *result) {
     if (json_object_get(result, "impl_function") != NULL) {
         text_printf(&line, "  %s()", record_string(result, "impl_function", ""));
     }
-    const double error = json_object_get(result, "max_abs") != NULL ? NAN : result_error(result);
+    const bool in_other_units =
+        json_object_get(result, "max_abs") != NULL && json_object_get(result, "limit") == NULL;
+    const double error = in_other_units ? NAN : result_error(result);
     const bool in_ulp = json_object_get(result, "max_ulp") != NULL;
     const bool otherwise = in_ulp && describe_other_fault(result, &line);
     if (!isnan(error) && !otherwise) {

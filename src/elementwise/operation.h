@@ -130,6 +130,7 @@ struct Operation {
     size_t expected_size;
     uint32_t cost; /* rough microseconds for one `expect`; above 10 the sample shrinks to match */
     bool measures_distances; /* it reports the largest absolute and relative error too */
+    bool limit_varies;       /* in ULP, from input to input, so that a result has none */
     bool only_measured;      /* no limit applies, and the user may have meant to give one */
     bool sample_only;        /* nothing sweeps or searches it */
     bool complex_parts; /* operands and results are real and imaginary parts, in turn; `hard_inputs`

@@ -390,7 +390,7 @@ void tally_report(const Tally *tally, const Operation *operation, json_t *result
     }
     const Verdict *verdict = &worst->verdict;
     json_object_set_new(result, "worst", sample_record(operation, worst));
-    if (isfinite(verdict->limit)) {
+    if (isfinite(verdict->limit) && !operation->limit_varies) {
         record_set_number(result, "limit", verdict->limit);
     }
     if (verdict->outcome == OUTCOME_BAD) {

@@ -141,10 +141,12 @@ static bool round_ends(Ends *ends, NumberType type, Wide *wide) {
     }
     if (mpfr_equal_p(inner, outer) && (inexact || mpfr_zero_p(ends->width))) {
         *wide = wide_from_mpfr(type, inner, inexact);
-        return refine_fraction(ends, wide);
+        if (refine_fraction(ends, wide)) {
+            return true;
+        }
     }
     if (is_under(outer, negligible_exponent(type))) {
-        mpfr_set_zero(outer, mpfr_sgn(outer));
+        mpfr_set_zero(outer, mpfr_signbit(outer) ? -1 : 1);
         *wide = wide_from_mpfr(type, outer, true);
         return true;
     }

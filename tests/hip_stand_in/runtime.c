@@ -108,17 +108,22 @@ static void run_item(void) {
     launch.finished[launch.current] = true;
 }
 
-static void run_group(void) {
+/* Apart from the loop, since getcontext() may return twice for all that the compiler knows. */
+__attribute__((noinline)) static void give_stack(uint32_t item) {
     static char stacks[GROUP_SIZE_MAX][1 << 16];
+    getcontext(&launch.items[item]);
+    launch.items[item].uc_stack = (stack_t){.ss_sp = stacks[item], .ss_size = sizeof stacks[item]};
+    launch.items[item].uc_link = &launch.scheduler;
+    makecontext(&launch.items[item], run_item, 0);
+}
+
+static void run_group(void) {
     const uint16_t *size = position.size;
     const uint32_t count = (uint32_t)size[0] * size[1] * size[2];
     for (uint32_t i = 0; i < count; i++) {
         launch.finished[i] = false;
         if (launch.function->has_barrier) {
-            getcontext(&launch.items[i]);
-            launch.items[i].uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = sizeof stacks[i]};
-            launch.items[i].uc_link = &launch.scheduler;
-            makecontext(&launch.items[i], run_item, 0);
+            give_stack(i);
         }
     }
     for (uint32_t i = 0, finished = 0; finished < count; i = (i + 1) % count) {

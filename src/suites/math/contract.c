@@ -387,15 +387,15 @@ typedef struct Loaded {
 static pthread_mutex_t loaded_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static Loaded *loaded;
 
-static const Contract *load_once(const char *name, const char *text, const StringList *functions,
-                                 Error *error) {
+static const Contract *load_once(const char *name, const char *file, const char *text,
+                                 const StringList *functions, Error *error) {
     pthread_mutex_lock(&loaded_lock);
     const Loaded *known = loaded;
     while (known != NULL && !string_equal(known->contract->name, name)) {
         known = known->next;
     }
     Contract *contract = known != NULL ? known->contract
-                                       : read_contract(name, text, text == NULL ? 0 : strlen(text),
+                                       : read_contract(file, text, text == NULL ? 0 : strlen(text),
                                                        functions, error);
     if (known == NULL && contract != NULL) {
         contract->name = string_copy(name);
@@ -413,14 +413,14 @@ const Contract *contract_load(const char *name_or_path, const StringList *functi
         refuse_name(name_or_path, error);
         return NULL;
     }
-    return load_once(name_or_path, text, functions, error);
+    return load_once(name_or_path, name_or_path, text, functions, error);
 }
 
 const Contract *contract_of_rows(const char *rows) {
     StringList any = {0};
     list_add(&any, "any");
     Error unused;
-    const Contract *contract = load_once(rows, rows, &any, &unused);
+    const Contract *contract = load_once(rows, "options", rows, &any, &unused);
     list_free(&any);
     return contract;
 }

@@ -338,6 +338,7 @@ bool math_make(const char *name, const Job *job, Operation *operation, Error *er
     operation->measures_distances =
         math->real_results > 0 && (math->tolerant || json_object_get(job->options, "impl") != NULL);
     const Promise *limit = math->promises.items[TOPIC_LIMIT];
+    operation->limit_varies = math->tolerant && limit->bound.has[UNIT_ABSOLUTE];
     operation->only_measured =
         math->balls != NULL && limit->always && limit->clause->kind == CLAUSE_ANY;
     /* No manual has the overloads that take an integer for a float. */
