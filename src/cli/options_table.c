@@ -77,6 +77,8 @@ const Option options_table[] = {
     {"json", NULL, VALUE_NONE, false, SCOPE_CALL, "devices check why diff", "print JSON"},
     {"plant", "NAME", VALUE_TEXT, false, SCOPE_CALL, "why selftest",
      "plant this fault of 'assay selftest' on the cases named"},
+    {"plant", "NAME", VALUE_TEXT, false, SCOPE_CALL, "check",
+     "plant this fault of 'assay selftest', to try an alert"},
     {"list", NULL, VALUE_NONE, false, SCOPE_CALL, "selftest", "only list the faults"},
     {"impl", "FILE", VALUE_INPUT, false, SCOPE_WORKER, "show run eval why",
      "judge the function in this .cl, .cu or .c file in place of the built-in"},

@@ -4,6 +4,7 @@
 #include "base/record.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "cli/result_line.h"
 #include "cli/run_files.h"
 #include "cli/why.h"
 #include "report/describe.h"
@@ -15,8 +16,8 @@
 #include "run/resume.h"
 #include "run/worker.h"
 #include "suites/all.h"
+#include "triage/plants.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -35,6 +36,7 @@ typedef struct {
     char *path;
     Earlier earlier;
     Rank rank;
+    const Plant *plant; /* `check` alone takes one */
     Expectations expectations;
     ResultLog log;
     Summary *summary;
@@ -61,62 +63,6 @@ static bool store_new(Run *run, json_t *record, Error *error) {
     const bool ok = store(run, record, error);
     json_decref(record);
     return ok;
-}
-
-static void print_result(Run *run, const json_t *result) {
-    Text line = {0};
-    text_printf(&line, "%-8s %-36s ", record_string(result, "status", ""),
-                record_string(result, "case", ""));
-    describe_place(record_string(result, "target", ""), record_string(result, "library", NULL),
-                   &line);
-    if (json_object_get(result, "impl_function") != NULL) {
-        text_printf(&line, "  %s()", record_string(result, "impl_function", ""));
-    }
-    const bool in_other_units =
-        json_object_get(result, "max_abs") != NULL && json_object_get(result, "limit") == NULL;
-    const double error = in_other_units ? NAN : result_error(result);
-    const bool in_ulp = json_object_get(result, "max_ulp") != NULL;
-    const bool otherwise = in_ulp && describe_other_fault(result, &line);
-    if (!isnan(error) && !otherwise) {
-        const bool searched = json_object_get(result, "search") != NULL;
-        text_printf(&line,
-                    searched ? "  max at least %.6g ULP"
-                    : in_ulp ? "  max %.6g ULP"
-                             : "  ratio %.3g",
-                    error < DBL_MAX ? error : INFINITY);
-    }
-    const json_t *input = json_object_get(json_object_get(result, "worst"), "input");
-    for (size_t i = 0; in_ulp && error > 0 && status_of(result) == STATUS_PASS &&
-                       json_is_string(json_array_get(input, i));
-         i++) {
-        text_printf(&line, i == 0 ? " at %s" : ", %s", json_string_value(json_array_get(input, i)));
-    }
-    if (!isnan(error) && !otherwise && json_is_number(json_object_get(result, "limit"))) {
-        text_printf(&line, ", limit %.6g", record_number(result, "limit", 0));
-    }
-    if (in_ulp) {
-        text_printf(&line, ", %s%s inputs", record_flag(result, "exhaustive") ? "all " : "",
-                    describe_count(record_count(result, "inputs", 0)).text);
-    }
-    if (json_object_get(result, "max_abs") != NULL && record_count(result, "unjudged", 0) > 0) {
-        text_printf(&line, " and %s not judged",
-                    describe_count(record_count(result, "unjudged", 0)).text);
-    }
-    const char *kind = record_string(result, "kind", NULL);
-    if (kind != NULL) {
-        text_printf(&line, "  [%s]", kind);
-    }
-    progress_clear(&run->progress);
-    puts(text_string(&line));
-    StringList model = {0};
-    describe_model(result, &model);
-    describe_distances(result, &model);
-    for (size_t i = 0; i < model.count; i++) {
-        printf("           %s\n", model.items[i]);
-    }
-    list_free(&model);
-    fflush(stdout);
-    text_free(&line);
 }
 
 static void count_left(Run *run, const char *name, int change) {
@@ -150,7 +96,8 @@ static bool on_result(void *context, void *tag, json_t *result, Error *error) {
     run->findings += finding;
     if (!run->quiet && (call_flag(run->call, "verbose") || run->planned <= FEW_RESULTS ||
                         json_object_get(result, "impl_function") != NULL)) {
-        print_result(run, result);
+        progress_clear(&run->progress);
+        result_line_print(result);
     }
     return true;
 }
@@ -241,6 +188,20 @@ static bool skip_listed(Run *run, Job *job, Error *error) {
     return ok;
 }
 
+/* Moves the cases that the plant names to a job of their own. */
+static Job take_planted(const Run *run, Job *job) {
+    Job planted = job_like(job);
+    StringList sound = {0};
+    for (size_t i = 0; i < job->cases.count; i++) {
+        const char *name = job->cases.items[i];
+        list_add(words_have(run->plant->cases, name) ? &planted.cases : &sound, name);
+    }
+    list_free(&job->cases);
+    job->cases = sound;
+    plant_into(run->plant, &planted);
+    return planted;
+}
+
 static bool plan_suite(Run *run, const Suite *suite, Runner *runner, Error *error) {
     json_t *places = targets_places(suite, run->setup.targets, run->setup.libraries);
     bool ok = json_array_size(places) > 0 || skip_suite(run, suite, error);
@@ -248,9 +209,14 @@ static bool plan_suite(Run *run, const Suite *suite, Runner *runner, Error *erro
         Job unplanned = job_at(run, suite, json_array_get(places, i), run->earlier.planned);
         Job job = job_at(run, suite, json_array_get(places, i), run->earlier.done);
         ok = store_plan(run, &unplanned, error) && skip_listed(run, &job, error);
-        runner_add(runner, &job, NULL);
         run->planned += job.cases.count;
         count_left(run, suite->name, (int)job.cases.count);
+        if (run->plant != NULL) {
+            Job planted = take_planted(run, &job);
+            runner_add(runner, &planted, NULL);
+            job_free(&planted);
+        }
+        runner_add(runner, &job, NULL);
         job_free(&job);
         job_free(&unplanned);
     }
@@ -400,7 +366,8 @@ static bool execute(Run *run, Error *error) {
         .last = true,
         .timeout = call_seconds(run->call, "timeout"),
         .deadline = budget > 0 ? run->setup.started + budget : 0,
-        .grace = 1 + budget / 10,
+        /* A sweep or a search stops by itself, and then needs a moment to sum up. */
+        .grace = fmax(budget / 25, run->setup.model.tier == TIER_FULL ? 1.25 : 0),
         .workers_per_target = call_text(run->call, "jobs", NULL) != NULL ? 0 : WORKERS_PER_TARGET,
         .context = run,
         .on_result = on_result,
@@ -455,6 +422,14 @@ static bool add_earlier_findings(Call *call, Error *error) {
 }
 
 static bool prepare(Run *run, Error *error) {
+    const char *plant = call_text(run->call, "plant", NULL);
+    if (plant != NULL) {
+        run->plant = plant_named(NULL, plant, error);
+        if (run->plant == NULL) {
+            return false;
+        }
+        list_split(&run->call->words, run->plant->cases, " ");
+    }
     run->folder = run_folder(run->call, &run->rank, error);
     if (run->folder == NULL) {
         return false;

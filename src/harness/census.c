@@ -82,13 +82,14 @@ Agreement census_agreement(Census *census) {
     return compare(census, NULL);
 }
 
-static void fail_naming(const json_t *odd, const Agreement *agreement, json_t *result) {
-    const Citation *citation = cite("@manual/mma#Does every multiprocessor agree?");
+static void fail_naming(const char *noun, const json_t *odd, const Agreement *agreement,
+                        json_t *result) {
+    const Citation *citation = cite(CENSUS_RULES);
     if (2 * agreement->odd > agreement->seen || agreement->seen == 1) {
         result_fail(result, "unrepeatable", citation,
                     "the same operands gave different bits from run to run or group to group, on "
-                    "%u of %u multiprocessors",
-                    agreement->odd, agreement->seen);
+                    "%u of %u %ss",
+                    agreement->odd, agreement->seen, noun);
         return;
     }
     Text names = {0};
@@ -96,21 +97,22 @@ static void fail_naming(const json_t *odd, const Agreement *agreement, json_t *r
         text_printf(&names, "%s%d", i > 0 ? ", " : "",
                     (int)json_integer_value(json_array_get(odd, i)));
     }
-    result_fail(
-        result, "multiprocessor", citation,
-        "multiprocessor%s %s%s gave other bits than the %u that agree, from the same operands",
-        agreement->odd > 1 ? "s" : "", names.data, agreement->odd > NAMED_MOST ? " and more" : "",
-        agreement->seen - agreement->odd);
+    result_fail(result, "multiprocessor", citation,
+                "%s%s %s%s gave other bits than the %u that agree, from the same operands", noun,
+                agreement->odd > 1 ? "s" : "", names.data,
+                agreement->odd > NAMED_MOST ? " and more" : "", agreement->seen - agreement->odd);
     text_free(&names);
 }
 
 void census_report(Census *census, uint64_t expected, json_t *result) {
     json_t *odd = json_array();
     const Agreement agreement = compare(census, odd);
-    record_set_count(result, "multiprocessors", agreement.seen);
+    if (!census->by_group) {
+        record_set_count(result, "multiprocessors", agreement.seen);
+    }
     if (agreement.odd > 0) {
-        fail_naming(odd, &agreement, result);
-        json_object_set(result, "odd_multiprocessors", odd);
+        fail_naming(census->by_group ? "work-group" : "multiprocessor", odd, &agreement, result);
+        json_object_set(result, "odd_multiprocessors", census->by_group ? NULL : odd);
         record_set_count(result, "runs", census->runs);
         record_set_count(result, "failed_runs", agreement.failed_runs);
     } else if (agreement.seen < expected) {
@@ -118,4 +120,15 @@ void census_report(Census *census, uint64_t expected, json_t *result) {
                     agreement.seen, expected);
     }
     json_decref(odd);
+}
+
+void census_print_check(const char *array, uint32_t groups, uint32_t group_size, Text *check) {
+    text_printf(check,
+                "    for (size_t i = %u; i < %u; i++) {\n"
+                "        if (%s[i] != %s[i %% %u]) {\n"
+                "            printf(\"places %%u and %%u gave different bits\\n\", "
+                "places[0], places[i / %u]);\n"
+                "            return 1;\n        }\n    }\n"
+                "    return 0;\n",
+                group_size, groups * group_size, array, array, group_size, group_size);
 }

@@ -6,6 +6,8 @@
 
 #include "harness/harness.h"
 
+#define CENSUS_RULES "@manual/check#A failing chip"
+
 typedef struct {
     uint64_t digest;
     uint32_t multiprocessor;
@@ -17,6 +19,7 @@ typedef struct {
     Sighting *sightings;
     size_t count;
     uint32_t runs; /* the caller counts each launch, after adding its groups */
+    bool by_group; /* the device cannot tell, so a "multiprocessor" is a work-group's number */
 } Census;
 
 /* How many work-groups to launch so that every multiprocessor gets several. */
@@ -38,5 +41,8 @@ Agreement census_agreement(Census *census);
 /* Sets "multiprocessors". Any that differ are a Fail that names them, with "odd_multiprocessors";
  * having reached fewer than `expected` is a Warn. */
 void census_report(Census *census, uint64_t expected, json_t *result);
+/* For a reproducer: the end of a check that compares each group's part of `array` with the first's,
+ * and names them by the array `places`. */
+void census_print_check(const char *array, uint32_t groups, uint32_t group_size, Text *check);
 
 #endif

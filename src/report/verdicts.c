@@ -87,7 +87,11 @@ static bool weigh_row(Store *store, const Row *row, const Place *twin, json_t *v
     } else if (impact_of(result) == IMPACT_LOW) {
         name_once(verdict, "minor", name);
     } else {
-        note_serious(verdict, name, record_string(result, "reason", ""));
+        char *reason =
+            string_printf("%s%s", json_object_get(result, "plant") != NULL ? "(planted) " : "",
+                          record_string(result, "reason", ""));
+        note_serious(verdict, name, reason);
+        free(reason);
     }
     const bool ok = result != NULL;
     json_decref(result);

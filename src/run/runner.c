@@ -61,11 +61,7 @@ void runner_add(Runner *runner, const Job *job, void *tag) {
         schedule_add_lane(&runner->schedule, job, limit != 0 ? limit : pool_size(runner->pool));
     lane->runner = runner;
     lane->tag = tag;
-    const size_t size = lane->pacing.batch > 0 ? lane->pacing.batch : 1;
-    for (size_t from = 0, to = 0; from < job->cases.count; from = to) {
-        to = from + (from == 0 && lane->pacing.first_batch > 0 ? lane->pacing.first_batch : size);
-        add_cases(schedule_add_batch(lane, STAGE_FIRST, false), &job->cases, from, to);
-    }
+    schedule_add_cases(lane, &job->cases, runner->settings.deadline > 0);
     runner->total += job->cases.count;
 }
 
@@ -91,6 +87,16 @@ static void deliver(Lane *lane, json_t *result) {
     runner->finished +=
         runner->settings.on_result(runner->settings.context, lane->tag, record, &runner->error);
     json_decref(record);
+}
+
+static bool is_overdue(const Runner *runner, const Batch *batch) {
+    return past_deadline(runner, runner->settings.grace * (batch->stage == STAGE_FIRST ? 1 : 2));
+}
+
+static void deliver_unconfirmed(const Batch *batch) {
+    record_set_string(batch->suspect, "context",
+                      "the budget ended before it was run again in a fresh process");
+    deliver(batch->lane, batch->suspect);
 }
 
 /* A replay runs a whole batch for the sake of one case. */
@@ -303,6 +309,7 @@ static void on_end(void *owner, const Ending *ending) {
         link = &(*link)->next;
     }
     *link = batch->next;
+    lane->running--;
     lane->station->running--;
     lane->seconds_used += clock_seconds() - batch->started;
     if (runner->settings.on_chatter != NULL) {
@@ -311,6 +318,8 @@ static void on_end(void *owner, const Ending *ending) {
     StringList awaited = awaited_cases(batch);
     if (awaited.count > 0 && ending->kind != ENDING_CANCELLED) {
         on_unfinished(batch, &awaited, ending);
+    } else if (awaited.count > 0 && batch->suspect != NULL && is_overdue(runner, batch)) {
+        deliver_unconfirmed(batch);
     }
     rerun_held(batch);
     list_free(&awaited);
@@ -372,6 +381,7 @@ static void start(Runner *runner, Batch *batch) {
     };
     if (pool_assign(runner->pool, &assignment, &runner->error)) {
         batch->started = clock_seconds();
+        lane->running++;
         batch->next = runner->running;
         runner->running = batch;
     } else {
@@ -395,7 +405,7 @@ static void give_up(Batch *batch) {
     }
 }
 
-/* A failure in hand is still run again after the deadline, so that it is not lost. */
+/* A failure in hand is still run again for a while after the deadline, and is never lost. */
 static void start_batches(Runner *runner) {
     const bool share_time = runner->settings.deadline > 0;
     while (runner->error.kind == ERROR_NONE && pool_busy(runner->pool) < pool_size(runner->pool)) {
@@ -408,6 +418,9 @@ static void start_batches(Runner *runner) {
             batch_free(batch);
         } else if (batch->stage == STAGE_FIRST && past_deadline(runner, 0)) {
             batch_free(batch);
+        } else if (batch->stage != STAGE_FIRST && is_overdue(runner, batch)) {
+            deliver_unconfirmed(batch);
+            batch_free(batch);
         } else {
             start(runner, batch);
         }
@@ -417,7 +430,7 @@ static void start_batches(Runner *runner) {
 static void cancel_overdue(Runner *runner) {
     for (Batch *batch = runner->running, *next = NULL; batch != NULL; batch = next) {
         next = batch->next;
-        if (batch->stage == STAGE_FIRST && past_deadline(runner, runner->settings.grace)) {
+        if (is_overdue(runner, batch)) {
             pool_cancel(runner->pool, batch);
         }
     }

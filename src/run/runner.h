@@ -14,7 +14,7 @@ typedef struct {
     bool last;                   /* the pool has no work after this */
     double timeout;              /* 0 for each suite's own */
     double deadline;             /* on clock_seconds(); 0 for none */
-    double grace;                /* seconds past the deadline that a running batch may take */
+    double grace;                /* seconds past the deadline for a batch; twice that for a rerun */
     uint32_t workers_per_target; /* 0 for as many as the pool has */
 
     void *context;

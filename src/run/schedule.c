@@ -4,6 +4,7 @@
 #include "base/record.h"
 #include "suites/all.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static Station *station_for(Schedule *schedule, const json_t *target, uint32_t limit) {
@@ -56,6 +57,39 @@ Batch *schedule_add_batch(Lane *lane, Stage stage, bool urgent) {
     return batch;
 }
 
+/* A name's third part is its type. Where that is a number or absent, the second is its family. */
+static char *type_in(const char *name) {
+    StringList parts = {0};
+    list_split(&parts, name, ".");
+    const bool typed = parts.count > 2 && !isdigit((unsigned char)*parts.items[2]);
+    char *type = string_copy(parts.items[typed ? 2 : parts.count > 1]);
+    list_free(&parts);
+    return type;
+}
+
+void schedule_add_cases(Lane *lane, const StringList *cases, bool in_turn) {
+    json_t *by_type = json_object();
+    for (size_t i = 0; i < cases->count; i++) {
+        char *type = in_turn ? type_in(cases->items[i]) : string_copy("");
+        record_append(by_type, type, "%s", cases->items[i]);
+        free(type);
+    }
+    const size_t size = lane->pacing.batch > 0 ? lane->pacing.batch : 1;
+    for (size_t from = 0, to = 0, added = 0; added < cases->count; from = to) {
+        to = from + (from == 0 && lane->pacing.first_batch > 0 ? lane->pacing.first_batch : size);
+        const char *type = NULL;
+        const json_t *names = NULL;
+        json_object_foreach (by_type, type, names) {
+            Batch *batch =
+                from < json_array_size(names) ? schedule_add_batch(lane, STAGE_FIRST, false) : NULL;
+            for (size_t i = from; i < to && i < json_array_size(names); i++, added++) {
+                list_add(&batch->cases, json_string_value(json_array_get(names, i)));
+            }
+        }
+    }
+    json_decref(by_type);
+}
+
 Batch *schedule_add_again(const Batch *batch) {
     Batch *again = schedule_add_batch(batch->lane, batch->stage, true);
     again->suspect = json_incref(batch->suspect);
@@ -94,7 +128,8 @@ static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, b
         return lane->station->running < other->station->running;
     }
     if (share_time) {
-        return lane->seconds_used < other->seconds_used;
+        return lane->running != other->running ? lane->running < other->running
+                                               : lane->seconds_used < other->seconds_used;
     }
     return pool_has_idle(pool, lane->binding) && !pool_has_idle(pool, other->binding);
 }

@@ -49,6 +49,7 @@ struct Lane {
     Batch *first;
     Batch *last;
     size_t waiting;
+    uint32_t running;
     double seconds_used;
 };
 
@@ -71,6 +72,8 @@ typedef struct {
 
 Lane *schedule_add_lane(Schedule *schedule, const Job *job, uint32_t station_limit);
 Batch *schedule_add_batch(Lane *lane, Stage stage, bool urgent);
+/* Cuts the cases into batches. With `in_turn`, each type has a batch in turn. */
+void schedule_add_cases(Lane *lane, const StringList *cases, bool in_turn);
 /* Takes the next batch that may start, or NULL. With `share_time` each lane gets equal time. */
 Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time);
 /* How many batches run on the station's GPU, through any target. */

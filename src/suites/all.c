@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "suites/atomic/suite.h"
 #include "suites/blas/suite.h"
+#include "suites/chip/suite.h"
 #include "suites/collective/suite.h"
 #include "suites/convert/conversion.h"
 #include "suites/fft/suite.h"
@@ -16,9 +17,8 @@
 #include <string.h>
 
 const Suite *const suites[] = {
-    &math_suite,       &convert_suite, &int_suite, &atomic_suite,
-    &collective_suite, &program_suite, &mma_suite, &fft_suite,
-    &solver_suite,     &blas_suite,    NULL,
+    &math_suite, &convert_suite, &int_suite, &atomic_suite, &collective_suite, &program_suite,
+    &mma_suite,  &chip_suite,    &fft_suite, &solver_suite, &blas_suite,       NULL,
 };
 
 const Suite *suite_of(const char *name) {

@@ -31,17 +31,6 @@ static void print_setup(const MmaCase *test, const Tiles *tiles, size_t dot, Tex
     print_assignment(setup, "c", dot, test->accumulator, tiles->c[dot]);
 }
 
-static void print_agreement_check(uint32_t groups, Text *check) {
-    text_printf(check,
-                "    for (size_t i = %d; i < %u; i++) {\n"
-                "        if (digests[i] != digests[i %% %d]) {\n"
-                "            printf(\"multiprocessors %%u and %%u gave different bits\\n\", "
-                "places[0], places[i / %d]);\n"
-                "            return 1;\n        }\n    }\n"
-                "    return 0;\n",
-                MMA_GROUP, groups * MMA_GROUP, MMA_GROUP, MMA_GROUP);
-}
-
 static void print_bound(Text *check, const char *name, double value) {
     text_printf(check, "    const double %s = ", name);
     text_printf(check,
@@ -92,7 +81,7 @@ bool mma_reproduce(const Job *job, const json_t *result, Reproducer *reproducer,
     mma_print_program(&test, false, &source);
     print_setup(&test, &tiles, place, &setup);
     if (compares) {
-        print_agreement_check(groups, &check);
+        census_print_check("digests", groups, MMA_GROUP, &check);
     } else {
         const DotStorage stored = tiles_decode(&test, &tiles, place);
         const Dot dot = dot_in(&stored);

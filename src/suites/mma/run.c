@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/record.h"
 #include "harness/batches.h"
+#include "harness/census.h"
 #include "suites/mma/check.h"
 #include "suites/mma/infer.h"
 #include "suites/mma/inputs.h"
@@ -260,7 +261,7 @@ static void report_agreement(CaseRun *run) {
         census_report(&survey->census, unit_multiprocessors(&run->unit), run->result);
     }
     record_set_count(run->result, "multiprocessors", survey->agreement.seen);
-    const Citation *citation = cite("@manual/mma#Does every multiprocessor agree?");
+    const Citation *citation = cite(CENSUS_RULES);
     if (run->unit.stray.array != NULL) {
         result_fail(run->result, "overrun", citation, "the kernel wrote %s array %s",
                     run->unit.stray.where, run->unit.stray.array);

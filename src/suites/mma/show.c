@@ -1,4 +1,5 @@
 #include "harness/show.h"
+#include "harness/census.h"
 #include "suites/mma/check.h"
 #include "suites/mma/inputs.h"
 #include "suites/mma/kernel.h"
@@ -84,7 +85,7 @@ bool mma_show(const Job *job, Showing *showing, Error *error) {
             text_free(&text);
         }
     }
-    show_check(showing, STATUS_FAIL, cite("@manual/mma#Does every multiprocessor agree?"),
+    show_check(showing, STATUS_FAIL, cite(CENSUS_RULES),
                "every multiprocessor gives the same bits, on every run");
     show_check(showing, STATUS_WARN, NULL,
                "one model of the rounding gives every result, bit for bit");
