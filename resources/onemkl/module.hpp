@@ -1,6 +1,9 @@
 
 // What assay's two modules share. src/libraries/onemkl/onemkl.h declares their C interface.
 
+#ifdef ONEMATH
+#include <oneapi/math/detail/exceptions.hpp>
+#endif
 #include <string>
 
 enum Outcome { done, unsupported, failed };
@@ -32,6 +35,11 @@ template <typename Work> static int guarded(Work work) {
         if (!is<math::exception>(exception)) {
             last_message += " (and not as one of the library's own exception types)";
         }
+#ifdef ONEMATH
+        if (is<math::backend_not_found>(exception)) { // it was built for other devices
+            return unsupported;
+        }
+#endif
         const bool declined =
             is<math::unimplemented>(exception) || is<math::unsupported_device>(exception) ||
             is<math::host_bad_alloc>(exception) || is<math::device_bad_alloc>(exception) ||

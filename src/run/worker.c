@@ -8,6 +8,7 @@
 #include "suites/all.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -143,6 +144,14 @@ static bool execute(const json_t *request) {
     return fit;
 }
 
+/* Compilers take and return megabytes for every kernel, and fresh pages are dear in a virtual
+ * machine. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 8 << 20);
+}
+
 int worker_main(void) {
     struct stat channel;
     FILE *requests = fstat(WORKER_CHANNEL, &channel) == 0 && S_ISSOCK(channel.st_mode)
@@ -156,6 +165,7 @@ int worker_main(void) {
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IONBF, 0); /* a driver's last words must outlive its crash */
     folder_of_run();
+    keep_freed_memory();
     watch_crash_signals();
     process_on_hindrance(give_up);
     char *line = NULL;
