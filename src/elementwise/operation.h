@@ -43,6 +43,7 @@ typedef struct {
     const Citation *citation; /* may be NULL for a suspect one */
     bool open;                /* a suspect one at an input for which no value at all is promised */
     const char *reason;       /* "limit 16 ULP" */
+    double severity;          /* if not 0, it ranks findings in place of `ulp` */
 } Verdict;
 
 /* What a contract allows on a whole run of inputs, in a form that a screen can apply. A result

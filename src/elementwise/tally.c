@@ -44,7 +44,9 @@ void tally_note_range(Tally *tally, uint32_t range, double ulp) {
 
 /* A result with no finite error, such as a NaN for a number, is worse than any that has one. */
 static double severity(const Verdict *verdict) {
-    return isnan(verdict->ulp) ? INFINITY : verdict->ulp;
+    return verdict->severity > 0 ? verdict->severity
+           : isnan(verdict->ulp) ? INFINITY
+                                 : verdict->ulp;
 }
 
 static int compare_rows(const uint64_t *left, const uint64_t *right, size_t count) {
@@ -104,6 +106,7 @@ static KindCount *findings_for(Tally *tally, const Verdict *verdict) {
     KindCount *findings = &tally->kinds[tally->kind_count++];
     *findings = (KindCount){.worst.verdict = *verdict};
     findings->worst.verdict.ulp = -1;
+    findings->worst.verdict.severity = 0;
     return findings;
 }
 
@@ -151,8 +154,10 @@ void tally_offer(Tally *tally, const Operation *operation, const uint64_t *item,
                 keep(furthest, operation, item, lane, results, verdict);
             }
         }
-        if (!tally->has_largest || is_worse(operation, item, lane, verdict, &tally->largest)) {
-            keep(&tally->largest, operation, item, lane, results, verdict);
+        Verdict by_error = *verdict;
+        by_error.severity = 0;
+        if (!tally->has_largest || is_worse(operation, item, lane, &by_error, &tally->largest)) {
+            keep(&tally->largest, operation, item, lane, results, &by_error);
             tally->has_largest = true;
         }
     }

@@ -70,10 +70,6 @@ Impact impact_of_error(const char *kind, double error, double limit) {
 static Impact impact_of_worst(const json_t *result) {
     const json_t *worst = json_object_get(result, "worst");
     const char *got = record_string(worst, "got", "");
-    const char *want = record_string(worst, "want", "");
-    if (words_have("0 -0", got) && words_have("0 -0", want) && !string_equal(got, want)) {
-        return IMPACT_LOW;
-    }
     /* An infinite result is left out of the largest error, which may then be within the limit. */
     const bool finite = reach_of(got) != IMPACT_LOW;
     const double error = record_number(result, "max_ulp", record_number(result, "ratio", 0));

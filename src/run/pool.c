@@ -155,6 +155,10 @@ uint32_t pool_size(const Pool *pool) {
     return pool->size;
 }
 
+uint32_t pool_spares(const Pool *pool) {
+    return 1 + pool->size / 4;
+}
+
 uint32_t pool_busy(const Pool *pool) {
     uint32_t count = 0;
     for (const Worker *worker = pool->workers; worker != NULL; worker = worker->next) {
@@ -183,7 +187,7 @@ static void put_down(Worker *worker, EndingKind ending) {
 static void make_room(Pool *pool) {
     uint32_t alive = pool_busy(pool) + 1;
     for (Worker *worker = pool->workers; worker != NULL; worker = worker->next) {
-        if (worker->state == WORKER_IDLE && ++alive > pool->size) {
+        if (worker->state == WORKER_IDLE && ++alive > pool->size + pool_spares(pool)) {
             put_down(worker, ENDING_DONE);
         }
     }

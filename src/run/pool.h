@@ -67,6 +67,8 @@ const char *pool_scratch(const Pool *pool);
 const char *pool_chatter(const Pool *pool, const void *owner);
 
 uint32_t pool_size(const Pool *pool);
+/* How many idle workers may live on beyond that size. */
+uint32_t pool_spares(const Pool *pool);
 uint32_t pool_busy(const Pool *pool);
 bool pool_has_idle(const Pool *pool, const char *binding);
 

@@ -2,10 +2,19 @@
 
 #include "base/record.h"
 
+/* Opening a GPU takes far longer than most reruns, so wrong values share a process. Whatever may
+ * damage one, or may come and go, gets its own. */
+static bool leaves_no_trace(const json_t *result) {
+    const char *kind = record_string(result, "kind", "error");
+    return status_of(result) == STATUS_FAIL && !string_ends_with(kind, "overrun") &&
+           !words_have("error build untouched", kind);
+}
+
 static json_t *schedule_rerun(const Batch *from, Stage stage, json_t *suspect) {
     const StringList *company = from->stage == STAGE_FIRST ? &from->cases : &from->company;
     Batch *batch = schedule_add_batch(from->lane, stage, true);
     batch->suspect = json_incref(suspect);
+    batch->confirms = from->stage == STAGE_FIRST && leaves_no_trace(suspect);
     for (size_t i = 0; i < company->count; i++) {
         list_add(&batch->company, company->items[i]);
         if (stage == STAGE_REPLAY) {

@@ -310,6 +310,7 @@ static void on_end(void *owner, const Ending *ending) {
     }
     *link = batch->next;
     lane->running--;
+    lane->station->confirming -= batch->confirms;
     lane->station->running--;
     lane->seconds_used += clock_seconds() - batch->started;
     if (runner->settings.on_chatter != NULL) {
@@ -366,8 +367,9 @@ static void start(Runner *runner, Batch *batch) {
         .placement = {.stack = json_object_get(lane->job.target, "stack"),
                       .environment = environment,
                       .launcher = lane->job.launcher,
-                      .binding = lane->binding,
-                      .fresh = runner->settings.fresh || batch->stage != STAGE_FIRST ||
+                      .binding = batch->confirms ? lane->binding_to_confirm : lane->binding,
+                      .fresh = runner->settings.fresh ||
+                               (batch->stage != STAGE_FIRST && !batch->confirms) ||
                                batch->hindrances > 0,
                       .gpu = lane->station->gpu,
                       .alone = schedule_is_exclusive(&runner->schedule, lane->station)},
@@ -382,6 +384,7 @@ static void start(Runner *runner, Batch *batch) {
     if (pool_assign(runner->pool, &assignment, &runner->error)) {
         batch->started = clock_seconds();
         lane->running++;
+        lane->station->confirming += batch->confirms;
         batch->next = runner->running;
         runner->running = batch;
     } else {

@@ -32,6 +32,7 @@ Lane *schedule_add_lane(Schedule *schedule, const Job *job, uint32_t station_lim
     lane->pacing = suite_of(job->cases.items[0])->pacing(&lane->job);
     lane->binding = string_printf("%s %s %s", id, record_string(job->library, "id", ""),
                                   options != NULL ? options : "");
+    lane->binding_to_confirm = string_printf("%s, to confirm", lane->binding);
     free(options);
     Lane **link = &schedule->lanes;
     while (*link != NULL) {
@@ -134,10 +135,20 @@ static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, b
     return pool_has_idle(pool, lane->binding) && !pool_has_idle(pool, other->binding);
 }
 
+/* The place of the lane's first batch that may start. Few workers confirm failures, so that they
+ * stay warm. */
+static Batch **next_in(Lane *lane, const Pool *pool) {
+    Batch **link = &lane->first;
+    while (*link != NULL && (*link)->confirms && lane->station->confirming >= pool_spares(pool)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
 Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time) {
     Lane *best = NULL;
     for (Lane *lane = schedule->lanes; lane != NULL; lane = lane->next) {
-        if (lane->first != NULL && lane->station->running < worker_limit(schedule, lane) &&
+        if (*next_in(lane, pool) != NULL && lane->station->running < worker_limit(schedule, lane) &&
             (best == NULL || goes_before(lane, best, pool, share_time))) {
             best = lane;
         }
@@ -145,8 +156,14 @@ Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time) {
     if (best == NULL) {
         return NULL;
     }
-    Batch *batch = best->first;
-    best->first = batch->next;
+    Batch **link = next_in(best, pool);
+    Batch *batch = *link;
+    *link = batch->next;
+    if (batch == best->last) {
+        for (best->last = best->first; best->last != NULL && best->last->next != NULL;) {
+            best->last = best->last->next;
+        }
+    }
     best->waiting--;
     return batch;
 }
@@ -194,6 +211,7 @@ void schedule_free(Schedule *schedule) {
         job_free(&lane->job);
         json_decref(lane->shared);
         free(lane->binding);
+        free(lane->binding_to_confirm);
         free(lane);
     }
     for (Station *station; (station = schedule->stations) != NULL;) {

@@ -9,9 +9,9 @@
 /* Why a batch is being run. A failure moves down this list until its status is settled. */
 typedef enum {
     STAGE_FIRST,
-    STAGE_RECHECK, /* the failing inputs alone, in a fresh worker */
-    STAGE_APART,   /* or the case, in a fresh worker, from a program of its batch's failures */
-    STAGE_ALONE,   /* the whole case alone, in a fresh worker */
+    STAGE_RECHECK, /* the failing inputs alone, in another worker */
+    STAGE_APART,   /* or the case, in another worker, from a program of its batch's failures */
+    STAGE_ALONE,   /* the whole case alone, in another worker */
     STAGE_REPLAY,  /* the batch that it failed in, in a fresh worker */
 } Stage;
 
@@ -26,6 +26,7 @@ typedef struct Batch {
     json_t *suspect;     /* past the first stage: the failure under rerun */
     StringList company;  /* past the first stage: the batch that it failed in */
     uint32_t hindrances; /* how often in a row the machine has kept it from a result */
+    bool confirms; /* its worker need not be fresh, if all that it has done is confirm failures */
 
     /* While it runs. */
     StringList reported;
@@ -45,6 +46,7 @@ struct Lane {
     Job job; /* with no cases */
     Pacing pacing;
     char *binding;
+    char *binding_to_confirm;
     json_t *shared; /* keys that a worker gave for all of the results, even a crash */
     Batch *first;
     Batch *last;
@@ -61,8 +63,9 @@ struct Station {
     bool exclusive; /* the GPU takes one process at a time */
     uint32_t running;
     uint32_t limit;
-    uint32_t strikes; /* endings that no case explains, since its last result */
-    json_t *retired;  /* what becomes of its other cases, once it is given up */
+    uint32_t confirming; /* of those that are running */
+    uint32_t strikes;    /* endings that no case explains, since its last result */
+    json_t *retired;     /* what becomes of its other cases, once it is given up */
 };
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "suites/blas/check.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 
 #include <inttypes.h>
@@ -96,24 +97,46 @@ static double complex op_entry(const BlasArray *array, char op, int64_t member, 
 }
 
 /* Adds `scalar` op(A) `vector` to `sums`. Any `suspects` get the rows that hold no integers. */
-static void add_product(const BlasArray *array, char op, int64_t member, double complex scalar,
-                        const double complex *vector, double complex *sums, bool *suspects) {
-    member %= array->members;
-    for (int64_t j = 0; j < array->columns; j++) {
-        for (int64_t i = 0; i < array->rows; i++) {
+typedef struct {
+    const BlasArray *array;
+    char op;
+    int64_t member;
+    double complex scalar;
+    const double complex *vector;
+    double complex *sums;
+    bool *suspects;
+} VectorProduct;
+
+enum { SUMS_TO_A_PIECE = 512 };
+
+static void add_piece(void *context, size_t piece, uint32_t thread) {
+    (void)thread;
+    const VectorProduct *product = context;
+    const BlasArray *array = product->array;
+    const bool plain = product->op == 'N';
+    const int64_t first = (int64_t)piece * SUMS_TO_A_PIECE, end = first + SUMS_TO_A_PIECE;
+    const int64_t member = product->member % array->members;
+    for (int64_t j = plain ? 0 : first; j < array->columns && (plain || j < end); j++) {
+        for (int64_t i = plain ? first : 0; i < array->rows && (!plain || i < end); i++) {
             const double complex value = blas_load(array, blas_index(array, member, i, j));
-            if (suspects != NULL &&
+            const double complex factor = product->vector[plain ? j : i];
+            double complex *sum = &product->sums[plain ? i : j];
+            if (product->suspects != NULL &&
                 (creal(value) != rint(creal(value)) || cimag(value) != rint(cimag(value)))) {
-                suspects[i] = true;
+                product->suspects[i] = true;
             } else if (!array->element.is_complex) {
-                sums[op == 'N' ? i : j] +=
-                    creal(scalar) * creal(value) * creal(vector[op == 'N' ? j : i]);
+                *sum += creal(product->scalar) * creal(value) * creal(factor);
             } else {
-                sums[op == 'N' ? i : j] +=
-                    scalar * (op == 'C' ? conj(value) : value) * vector[op == 'N' ? j : i];
+                *sum += product->scalar * (product->op == 'C' ? conj(value) : value) * factor;
             }
         }
     }
+}
+
+static void add_product(const BlasProblem *problem, VectorProduct product) {
+    const int64_t sums = product.op == 'N' ? product.array->rows : product.array->columns;
+    parallel_for((size_t)(sums + SUMS_TO_A_PIECE - 1) / SUMS_TO_A_PIECE, problem->threads,
+                 add_piece, &product);
 }
 
 static void judge_row(const BlasProblem *problem, Place place, BlasFinding *finding) {
@@ -149,14 +172,15 @@ static void judge_large(const BlasProblem *problem, int64_t member, BlasFinding 
     for (int64_t j = 0; j < of->n; j++) {
         vector[j] = (double)(1 + random_below(&random, 4096));
     }
-    add_product(&in[OPERAND_B], of->transb, member, 1, vector, inner, NULL);
-    add_product(&in[OPERAND_A], of->transa, member, blas_load(&in[OPERAND_ALPHA], 0), inner,
-                differences, NULL);
+    add_product(problem, (VectorProduct){&in[OPERAND_B], of->transb, member, 1, vector, inner});
+    add_product(problem, (VectorProduct){&in[OPERAND_A], of->transa, member,
+                                         blas_load(&in[OPERAND_ALPHA], 0), inner, differences});
     if (problem->test.beta != SCALAR_ZERO) {
-        add_product(&in[OPERAND_C], 'N', member, blas_load(&in[OPERAND_BETA], 0), vector,
-                    differences, NULL);
+        add_product(problem, (VectorProduct){&in[OPERAND_C], 'N', member,
+                                             blas_load(&in[OPERAND_BETA], 0), vector, differences});
     }
-    add_product(&problem->call.arrays[output], 'N', member, -1, vector, differences, suspects);
+    add_product(problem, (VectorProduct){&problem->call.arrays[output], 'N', member, -1, vector,
+                                         differences, suspects});
     for (int64_t i = 0, shown = 0; i < of->m; i++) {
         const bool wrong = suspects[i] || differences[i] != 0;
         if (wrong && shown++ < MOST_ROWS) {

@@ -1,5 +1,6 @@
 #include "suites/blas/inputs.h"
 
+#include "base/parallel.h"
 #include "base/random.h"
 #include "base/record.h"
 #include "devices/capability.h"
@@ -209,7 +210,32 @@ void problem_restore(const BlasProblem *problem) {
     }
 }
 
-void problem_fill(BlasProblem *problem, BlasData data, uint64_t seed) {
+typedef struct {
+    const BlasProblem *problem;
+    uint64_t seed, one_in;
+} Filling;
+
+static void fill_operand(void *context, size_t operand, uint32_t thread) {
+    (void)thread;
+    const Filling *filling = context;
+    const BlasProblem *problem = filling->problem;
+    const BlasArray *array = &problem->before.arrays[operand];
+    if (array->name == NULL) {
+        return;
+    }
+    char key[96];
+    snprintf(key, sizeof key, "blas %s %" PRId64 " %" PRId64 " %d", array->name, array->rows,
+             array->columns, problem->data);
+    Drawing drawing = {problem, random_for(key, filling->seed), filling->one_in};
+    guarded_poison(&array->memory);
+    if (is_read(problem, (BlasOperand)operand) && operand == OPERAND_PARAM) {
+        fill_rotation(&drawing, array);
+    } else if (is_read(problem, (BlasOperand)operand)) {
+        fill_array(&drawing, (BlasOperand)operand);
+    }
+}
+
+void problem_fill(BlasProblem *problem, BlasData data, const Job *job) {
     const BlasSettings *of = &problem->test.of;
     problem->data = data;
     const int output = number_is_float(blas_output_type(of)) && blas_is_large(of)
@@ -219,22 +245,9 @@ void problem_fill(BlasProblem *problem, BlasData data, uint64_t seed) {
     const uint64_t one_in = data == DATA_EXACT && of->routine->level == 3
                                 ? 1 + (uint64_t)(8 * (double)of->k / room)
                                 : 1;
-    for (BlasOperand operand = 0; operand < OPERAND_COUNT; operand++) {
-        const BlasArray *array = &problem->before.arrays[operand];
-        if (array->name == NULL) {
-            continue;
-        }
-        char key[96];
-        snprintf(key, sizeof key, "blas %s %" PRId64 " %" PRId64 " %d", array->name, array->rows,
-                 array->columns, data);
-        Drawing drawing = {problem, random_for(key, seed), one_in};
-        guarded_poison(&array->memory);
-        if (is_read(problem, operand) && operand == OPERAND_PARAM) {
-            fill_rotation(&drawing, array);
-        } else if (is_read(problem, operand)) {
-            fill_array(&drawing, operand);
-        }
-    }
+    problem->threads = blas_is_large(of) ? job_threads(job) : 1;
+    parallel_for(OPERAND_COUNT, problem->threads, fill_operand,
+                 &(Filling){problem, job->seed, one_in});
     if (data >= DATA_NAN) {
         spoil(problem);
     }

@@ -3,6 +3,7 @@
 
 /* One case's arrays, and what they hold. */
 
+#include "harness/job.h"
 #include "libraries/blas/provider.h"
 #include "suites/blas/name.h"
 
@@ -11,8 +12,9 @@ typedef struct {
     BlasCase test;
     BlasTraits traits;
     BlasData data;
-    BlasCall call;   /* what the library gets */
-    BlasCall before; /* the same arrays, which it never sees */
+    BlasCall call;    /* what the library gets */
+    BlasCall before;  /* the same arrays, which it never sees */
+    uint32_t threads; /* that filling and judging it may keep busy */
 } BlasProblem;
 
 /* Allocates nothing. ERROR_UNSUPPORTED if the library lacks the call, or it is too large. */
@@ -20,7 +22,7 @@ bool problem_plan(BlasProblem *problem, const char *name, const BlasProvider *pr
                   const json_t *target, Error *error);
 bool problem_allocate(BlasProblem *problem, Error *error);
 /* What the routine must not read is left as NaN. */
-void problem_fill(BlasProblem *problem, BlasData data, uint64_t seed);
+void problem_fill(BlasProblem *problem, BlasData data, const Job *job);
 /* Puts the arrays back as they were filled. */
 void problem_restore(const BlasProblem *problem);
 void problem_release(BlasProblem *problem);

@@ -157,12 +157,13 @@ static const char *const products[][2] = {
     {"i8 64x48x32|16x8x1028 transa", "-|toi8|tof32"},
     {"e4m3|e5m2 64x48x32|16x16x1040 transa",
      "-|tobf16|tof16.bias|scaled|scaled.toe4m3|fastsum|bye4m3"},
-    {"f16|bf16 128x128x1025 transa tof32", "sweep"},
+    /* The fastest kernels take only aligned columns. */
+    {"f16 128x128x1025 transa tof32 -|align8", "sweep"},
     /* From here on, not in the quick tier. */
-    {"f32|f64|c32|c64|f16|bf16 128x128x1025|257x129x67|1x512x513|512x1x513|64x64x4099 -|transa",
-     "sweep"},
-    {"f16|bf16 128x128x512|256x72x1000|24x200x2056 -|transa -|transb -|tof32", "sweep"},
-    {"i8|e4m3 128x128x1040|256x64x4112 transa", "sweep"},
+    {"f32|f64|c32|c64|bf16 72x40x1025 align8", "sweep"},
+    {"f16 257x129x67|1x512x513|512x1x513|24x200x2056 align8", "sweep"},
+    {"bf16 64x64x4099 transa|transb align8 tof32 beta0", "sweep"},
+    {"i8|e4m3 128x128x1040 transa", "sweep"},
     {"f16|bf16 127x129x255|128x256x64|1x1x4099|264x8x520|17x1031x9 -|transa -|transb -|tof32",
      "-|beta0|align8|off1x1x1|bias|relu.apart|row|b3|b3.pointers|x64|strict"},
     {"f32|f64|c32|f16 1024x1024x1024|1023x1025x1027|4099x33x2049|31x29x70001 -|transa -|transb",
@@ -170,13 +171,17 @@ static const char *const products[][2] = {
     {"f32|f16 3x2x5",
      "b65535|b65536|b65537.pointers|b131073|b3.stride270000000|b3.stride20x20x1073741825"},
     /* And these only in the full tier. */
+    {"f32|f64|c32|c64|f16|bf16 128x128x1025|257x129x67|1x512x513|512x1x513|64x64x4099 -|transa",
+     "-|align8 sweep"},
+    {"f16|bf16 128x128x512|256x72x1000|24x200x2056 -|transa -|transb -|tof32", "sweep"},
+    {"i8|e4m3 256x64x4112 transa", "sweep"},
     {"f32|f16|bf16 4096x4096x4096|8192x8192x8192", "-|tof32"},
     {"f32|f16 3x2x5", "b2.stride2147483649|ldc2147483649.x64"},
 };
 
 void blas_list(Tier tier, StringList *names) {
     static const char *const types[] = {"f32", "f64", "c32", "c64"};
-    static const size_t product_rows[TIER_COUNT] = {8, 14, COUNT_OF(products)};
+    static const size_t product_rows[TIER_COUNT] = {8, 15, COUNT_OF(products)};
     const Listing listing = {tier, names, json_object()};
     /* A type at a time, since a library may compile a program for several routines. */
     for (size_t type = 0; type < COUNT_OF(types); type++) {

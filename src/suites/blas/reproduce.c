@@ -126,7 +126,7 @@ bool blas_reproduce(const Job *job, const json_t *result, Reproducer *reproducer
         while (!blas_runs_data(&problem.test, data)) {
             data++;
         }
-        problem_fill(&problem, data, job->seed);
+        problem_fill(&problem, data, job);
         write_source(&problem, job, result, reproducer);
     }
     problem_release(&problem);

@@ -16,7 +16,8 @@ typedef struct {
     BlasProblem problem;
     BlasReference reference;
     BlasFinding latest, shown;
-    BlasCase failing; /* with the data and the configuration of `shown` */
+    Text judged_bytes; /* of the output that `latest` is about, in a sweep */
+    BlasCase failing;  /* with the data and the configuration of `shown` */
     RunCounts counts;
     uint64_t calls, failed_calls, judged;
     double ratio, sparse_error;
@@ -45,6 +46,27 @@ static void plant_in_output(Harness *harness, const BlasArray *c) {
     } else if (harness_planted(harness, "blas-one-wrong-entry")) {
         blas_store(c, middle, blas_load(c, middle) + 1);
     }
+}
+
+/* A sweep's kernels nearly all give the same bytes, guards included, and those are judged once. */
+static void judge(CaseRun *run) {
+    const BlasCall *call = &run->problem.call;
+    const BlasOperand operand = call->arrays[OPERAND_D].name != NULL ? OPERAND_D : OPERAND_C;
+    const Guarded *output = &call->arrays[operand].memory;
+    if (!call->of.sweep || !call->inputs_stay || output->stride != 0) {
+        run->latest = blas_judge(&run->problem, &run->reference);
+        return;
+    }
+    uint8_t *bytes = output->data - GUARD_BYTES;
+    const size_t size = guarded_size(output);
+    if (run->latest.kind == NULL && run->judged_bytes.length == size &&
+        memcmp(run->judged_bytes.data, bytes, size) == 0) {
+        memcpy(output->data, run->problem.before.arrays[operand].memory.data, output->size);
+        return;
+    }
+    text_clear(&run->judged_bytes);
+    text_append_bytes(&run->judged_bytes, bytes, size);
+    run->latest = blas_judge(&run->problem, &run->reference);
 }
 
 static bool run_once(void *context, bool clean, RunVerdict *verdict, Error *error) {
@@ -77,7 +99,7 @@ static bool run_once(void *context, bool clean, RunVerdict *verdict, Error *erro
     if (plantable) {
         plant_in_output(harness, &call->arrays[OPERAND_C]);
     }
-    run->latest = blas_judge(&run->problem, &run->reference);
+    judge(run);
     if (workspace_overrun) {
         run->latest =
             (BlasFinding){"workspace-overrun", .judged = 1, .wrong = 1, .operand = OPERAND_COUNT};
@@ -125,11 +147,12 @@ static bool run_configuration(CaseRun *run, Error *error) {
 static bool run_data(CaseRun *run, BlasData data, const ConfigurationList *list, Error *error) {
     BlasCall *call = &run->problem.call;
     harness_announce(run->harness, run->name, "preparing");
-    problem_fill(&run->problem, data, run->harness->job->seed);
+    problem_fill(&run->problem, data, run->harness->job);
     if (!blas_is_large(&call->of)) {
         blas_reference_make(&run->reference, &run->problem, run->harness);
     }
     call->inputs_are_sent = false;
+    text_clear(&run->judged_bytes);
     bool ok = true;
     for (size_t i = 0; ok && (i == 0 || i < list->count); i++) {
         call->configuration = list->count > 0 ? &list->items[i] : NULL;
@@ -157,6 +180,9 @@ static void describe_finding(const CaseRun *run, json_t *result) {
     }
     char *name = blas_case_name(&run->failing);
     record_set_string(result, "first_failing", name);
+    if (run->failing.of.sweep) {
+        json_object_set_new(result, "recheck", json_pack("{s:s}", "only", name));
+    }
     record_append(result, "details",
                   "%" PRIu64 " of %" PRIu64 " calls are wrong; the first alone is %s",
                   run->failed_calls > 0 ? run->failed_calls : 1, run->calls, name);
@@ -209,7 +235,8 @@ static bool run_case(CaseRun *run, Error *error) {
     const BlasProvider *provider = run->harness->library->blas;
     const Job *job = run->harness->job;
     static bool opened;
-    if (!problem_plan(&run->problem, run->name, provider, job->target, error)) {
+    if (!problem_plan(&run->problem, record_string(job->inputs, "only", run->name), provider,
+                      job->target, error)) {
         return false;
     }
     harness_announce(run->harness, run->name, "planning");
@@ -238,6 +265,7 @@ void blas_run(Harness *harness) {
                                        cite(harness->library->blas->manual));
         }
         blas_reference_free(&run.reference);
+        text_free(&run.judged_bytes);
         problem_release(&run.problem);
     }
 }

@@ -200,12 +200,15 @@ static bool apply_to_reals(const Node *node, NumberType from, const Value *opera
         raise_doubt(result, (freedoms->flushed & type_set_of(from)) != 0 && is_tiny(from, x[k]),
                     DOUBT_OPEN);
         result->rounded_product |= operands[k].rounded_product;
+        result->from_product |= operands[k].from_product || op == OP_MUL || op == OP_DIV;
     }
     if (number_is_float(node->type)) {
         const double real = apply_real(op, from, x, freedoms, result);
         const bool flushed = (freedoms->flushed & type_set_of(node->type)) != 0;
         raise_doubt(result, flushed && is_tiny(node->type, real), DOUBT_OPEN);
         result->bits = bits_of(node->type, real);
+        result->rounded_product |=
+            op == OP_CAST && result->from_product && real_of(node->type, result->bits) != x[0];
         return is_exactly_specified(op, from);
     }
     /* No language here fixes the sign or the payload of a NaN. */

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t bits;
     Doubt doubt;
     bool rounded_product; /* a later sum may see it unrounded */
+    bool from_product;    /* so a cast that narrows it may be taken for a narrow product */
 } Value;
 
 typedef struct {

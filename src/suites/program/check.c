@@ -95,10 +95,21 @@ Mismatch program_check(const Tree *tree, Expected *expected, const Outputs *outp
                 continue;
             }
             found.judged++;
-            if (!same_value(array->type, got, legal[0]) &&
-                !same_value(array->type, got, legal[1]) && found.wrong++ == 0) {
-                found = (Mismatch){"wrong-value",     found.judged, 1,        arrays[k],  i,
-                                   i / array->length, got,          legal[0], found.stray};
+            if (same_value(array->type, got, legal[0]) || same_value(array->type, got, legal[1])) {
+                continue;
+            }
+            const bool only_sign =
+                number_is_float(array->type) && number_is_zero(array->type, got | legal[0]);
+            if (found.wrong++ == 0 || (!only_sign && string_equal(found.kind, "zero-sign"))) {
+                found = (Mismatch){only_sign ? "zero-sign" : "wrong-value",
+                                   found.judged,
+                                   found.wrong,
+                                   arrays[k],
+                                   i,
+                                   i / array->length,
+                                   got,
+                                   legal[0],
+                                   found.stray};
             }
         }
     }

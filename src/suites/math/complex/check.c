@@ -129,6 +129,7 @@ static void judge_special(const Operation *operation, const uint64_t *results, V
         (want_infinite && !got_infinite)) {
         condemn(verdict, OUTCOME_SUSPECT, "special-value",
                 "not the usual special value, which is not promised");
+        verdict->severity = 1;
     }
 }
 
@@ -139,7 +140,9 @@ static void judge_parts(const Operation *operation, const ComplexValue *value,
     for (uint32_t k = 0;
          (own->function->traits & COMPLEX_CANCELS) == 0 && k < operation->result_count; k++) {
         const Wide *part = &value->parts[k];
-        if (ldexp(distance_of(own->type, part, results[k]), -part->scale) > gross) {
+        const double error = ldexp(distance_of(own->type, part, results[k]), -part->scale);
+        if (error > gross) {
+            verdict->severity = error;
             condemn(verdict, OUTCOME_SUSPECT, "one-part",
                     "the smaller part has lost half of its bits or more");
             verdict->result = k;
@@ -185,6 +188,7 @@ void complex_judge(const Operation *operation, const uint64_t *operands, const v
     } else if (!own->limit_is_given && is_extreme(operation, operands, verdict->want)) {
         condemn(verdict, OUTCOME_SUSPECT, "range",
                 "grossly wrong, where a square or the result is near an end of the range");
+        verdict->severity = own->limit; /* less than a lost part of an ordinary number */
     } else {
         condemn(verdict, relaxed && !own->limit_is_given ? OUTCOME_SUSPECT : OUTCOME_BAD,
                 "accuracy", own->reason);
