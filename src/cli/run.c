@@ -21,6 +21,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     WORKERS_PER_TARGET = 16, /* each holds a context, and contexts take device memory */
@@ -169,18 +170,29 @@ static bool skip_suite(Run *run, const Suite *suite, Error *error) {
     return ok;
 }
 
-/* Takes the cases that --skips lists out of the job. */
-static bool skip_listed(Run *run, Job *job, Error *error) {
+static bool takes_whole_suites(const Call *call) {
+    bool whole = call_list(call, "caselist") == NULL;
+    for (size_t i = 0; i < call->words.count; i++) {
+        whole = whole && strchr(call->words.items[i], '.') == NULL;
+    }
+    return whole;
+}
+
+/* Takes out of the job the cases that --skips lists, or that its suite finds too dear here. */
+static bool skip_listed(Run *run, const Suite *suite, Job *job, Error *error) {
+    const bool weighs = suite->too_dear != NULL && takes_whole_suites(run->call);
     StringList kept = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->cases.count; i++) {
-        const char *origin = regex_list_find(&run->expectations.skips, job->cases.items[i]);
-        if (origin == NULL) {
-            list_add(&kept, job->cases.items[i]);
+        const char *name = job->cases.items[i];
+        const char *origin = regex_list_find(&run->expectations.skips, name);
+        const char *dear = weighs ? suite->too_dear(job, name) : NULL;
+        if (origin == NULL && dear == NULL) {
+            list_add(&kept, name);
             continue;
         }
-        char *reason = string_printf("listed at %s", origin);
-        ok = store_skip(run, job, job->cases.items[i], reason, error);
+        char *reason = origin != NULL ? string_printf("listed at %s", origin) : string_copy(dear);
+        ok = store_skip(run, job, name, reason, error);
         free(reason);
     }
     list_free(&job->cases);
@@ -208,7 +220,7 @@ static bool plan_suite(Run *run, const Suite *suite, Runner *runner, Error *erro
     for (size_t i = 0; ok && i < json_array_size(places); i++) {
         Job unplanned = job_at(run, suite, json_array_get(places, i), run->earlier.planned);
         Job job = job_at(run, suite, json_array_get(places, i), run->earlier.done);
-        ok = store_plan(run, &unplanned, error) && skip_listed(run, &job, error);
+        ok = store_plan(run, &unplanned, error) && skip_listed(run, suite, &job, error);
         run->planned += job.cases.count;
         count_left(run, suite->name, (int)job.cases.count);
         if (run->plant != NULL) {

@@ -87,6 +87,8 @@ typedef struct {
     bool (*check)(const Job *job, Error *error);
     /* Optional: "empty", "special" or "extreme" for a case that is no ordinary problem; or NULL. */
     const char *(*problem)(const char *name);
+    /* Optional: why a run of the whole tier skips this case at the job's place, or NULL. */
+    const char *(*too_dear)(const Job *job, const char *name);
     Pacing (*pacing)(const Job *job); /* the job has no cases yet */
 
     /* Reports one result for each case of the job, unless the harness is retiring. */

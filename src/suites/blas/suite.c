@@ -42,12 +42,26 @@ static bool tests_library(const Library *library) {
     return library->blas != NULL;
 }
 
-/* On OpenCL a library compiles at its first call of a routine. */
+/* On OpenCL a library compiles at its first call of a routine in a type. */
+static bool compiles(const Job *job) {
+    return string_equal(record_string(job->target, "api", ""), "opencl");
+}
+
+static const char *too_dear(const Job *job, const char *name) {
+    BlasCase test;
+    const bool dear = job->tier == TIER_QUICK && compiles(job) &&
+                      !target_has(job->target, HAS_GPU) &&
+                      blas_case_parse(name, &test, &(Error){0}) && test.of.routine->level > 1 &&
+                      (test.of.element.part != TYPE_F32 || test.of.element.is_complex);
+    return dear ? "a CPU driver compiles for seconds, so the quick tier has levels 2 and 3 in f32 "
+                  "alone"
+                : NULL;
+}
+
 static Pacing pacing(const Job *job) {
-    const bool compiles = string_equal(record_string(job->target, "api", ""), "opencl");
     return (Pacing){.batch = 128,
                     .workers = target_has(job->target, HAS_GPU) ? 6 : 0,
-                    .timeout = compiles ? 180 : 60};
+                    .timeout = compiles(job) ? 180 : 60};
 }
 
 static const Plant plants[] = {
@@ -70,6 +84,7 @@ const Suite blas_suite = {
     .list = blas_list,
     .tests_library = tests_library,
     .problem = problem,
+    .too_dear = too_dear,
     .pacing = pacing,
     .run = blas_run,
     .show = blas_show,
