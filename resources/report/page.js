@@ -1,7 +1,8 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const FINDINGS_AT_FIRST = 6;
+const FINDINGS_AT_FIRST = 16;
+const FEW_FINDINGS = 3;
 const PAGE_LENGTH = 50;
 const MOST_PLACE_CARDS = 8;
 const view = { statuses: new Set(), suite: null, findings: FINDINGS_AT_FIRST, page: 0, order: "Status" };
@@ -74,28 +75,34 @@ function openResult(row) {
 }
 
 function findingCard([leader, ...others]) {
+  const { impact, known, matters } = run.groups[leader.cause];
   const prefix = `${leader.case.name}.`;
-  const links = others.slice(0, 12).map((row) =>
-    linkTo(row, row.case.name.startsWith(prefix) ? row.case.name.slice(prefix.length - 1) : row.case.name));
+  const shortName = (row) => (row.case === leader.case ? row.place.name
+    : row.case.name.startsWith(prefix) ? row.case.name.slice(prefix.length - 1) : row.case.name);
   const also = others.length > 0 && [html("dt", {}, "also"),
-    html("dd", {}, links, others.length > 12 && `and ${count(others.length - 12)} more`)];
-  return html("article", { class: `card finding ${leader.status.tone}` },
-    html("div", { class: "row" }, badge(leader.status), linkTo(leader),
-      html("span", { class: "soft" }, leader.place.name)),
-    html("div", { class: "split" }, factList(leader, also),
-      leader.plot !== null && shareOf(leader) > 1 && rangePlot(leader, 400, 150)));
+    html("dd", {}, others.slice(0, 12).map((row) => linkTo(row, shortName(row))),
+      others.length > 12 && `and ${count(others.length - 12)} more`)];
+  const tone = known ? "known" : leader.status.tone;
+  const heading = html("span", { class: "row" }, html("span", { class: "badge" }, known ? "Known" : leader.status.name),
+    html("b", {}, impact), linkTo(leader), others.length > 0 && `+${count(others.length)}`,
+    html("span", { class: "soft" }, leader.place.name, known && ` · ${known}`));
+  return html("article", { class: `card finding ${tone}` },
+    html("details", matters || run.groups.length <= FEW_FINDINGS ? { open: "" } : {}, html("summary", {}, heading),
+      html("div", { class: "split" }, factList(leader, also),
+        leader.plot !== null && shareOf(leader) > 1 && rangePlot(leader, 400, 150))));
 }
 
 function showFindings() {
   const causes = new Map();
   for (const row of selected) if (row.cause !== null) collect(causes, row.cause, row);
-  const groups = [...causes.values()].map((group) => group.sort(simplerFirst))
-    .sort(([a], [b]) => b.status.gravity - a.status.gravity || (shareOf(b) > 1) - (shareOf(a) > 1) || a.index - b.index);
+  const leads = (row) => row.case.name === run.groups[row.cause].leader;
+  const groups = [...causes.values()].map((group) => group.sort((a, b) => leads(b) - leads(a) || simplerFirst(a, b)))
+    .sort(([a], [b]) => a.cause - b.cause);
   const left = groups.length - view.findings;
   const more = () => { view.findings += PAGE_LENGTH; showFindings(); };
   show("findings",
-    note(groups.length > 0 ? `${counted(groups.length, "group")} of results with one likely cause each, the gravest first.`
-      : selected.length < rows.length ? "None among the filtered results." : "None."),
+    note(groups.length > 0 ? `${counted(groups.length, "likely cause")}: new before known, and then by impact.`
+      : selected.length < rows.length || run.filtered ? "None among the filtered results." : "None."),
     groups.slice(0, view.findings).map(findingCard),
     left > 0 && html("button", { onclick: more }, `Show more (${count(left)} left)`));
 }
@@ -189,12 +196,14 @@ function showOverview() {
   const results = rows.filter((row) => row.status.name !== "Missing");
   const judged = results.some((row) => row.status.name !== "Skip");
   const incomplete = run.gaps.length > 0 || results.length < rows.length;
-  const verdict = (findings > 0 ? counted(findings, "finding") : judged ? "No findings" : "Nothing judged") +
-    (incomplete ? ", incomplete" : "");
+  const sentences = run.answer.length > 0 && findings > 0 && run.answer.at(-1).match(/^(.* of failure)[:;] (.*)$/);
+  const verdict = (sentences ? sentences[1] : findings > 0 ? counted(findings, "finding") : judged ? "No findings" : "Nothing judged") +
+    (incomplete ? ", incomplete" : "") + (run.filtered ? ", filtered" : "");
   document.title = `assay: ${verdict}`;
-  const tone = findings > 0 ? "bad" : incomplete || !judged ? "warn" : "good";
+  const tone = findings > 0 ? "bad" : incomplete || run.filtered || !judged ? "warn" : "good";
   fill(byId("verdict"), {}, [html("span", { class: `toned ${tone}` }, verdict), html("small", {},
     ` in ${counted(results.length, "result")} from ${counted(new Set(run.places.map((place) => place.target)).size, "target")}`)]);
+  byId("answer").textContent = run.answer.join(" ");
   byId("setup").textContent = [run.assay, `${run.tier} tier`, `seed ${run.seed}`,
     run.started.replace("T", " ").replace("Z", " UTC")].filter(Boolean).join(" · ");
   const places = [...run.places].sort((a, b) => b.findings - a.findings);

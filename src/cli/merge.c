@@ -3,6 +3,7 @@
 #include "cli/run_files.h"
 #include "cli/stored.h"
 #include "report/describe.h"
+#include "report/outliers.h"
 #include "report/output.h"
 #include "suites/all.h"
 
@@ -75,6 +76,32 @@ static void print_ending(const Store *store, const char *path) {
     }
 }
 
+/* Last, where an operator looks. */
+static void print_odd_nodes(const Store *store) {
+    json_t *outliers = outliers_find(store), *nodes = json_object();
+    for (size_t i = 0; store->host_count > 1 && i < json_array_size(outliers); i++) {
+        const json_t *outlier = json_array_get(outliers, i);
+        const char *host = record_string(outlier, "host", "");
+        if (record_flag(outlier, "finding")) {
+            record_set_count(nodes, host,
+                             record_count(nodes, host, 0) + record_count(outlier, "verdicts", 0) +
+                                 record_count(outlier, "outputs", 0));
+        }
+    }
+    const char *host = NULL;
+    const json_t *count = NULL;
+    json_object_foreach (nodes, host, count) {
+        const uint64_t cases = (uint64_t)json_integer_value(count);
+        Text name = {0};
+        text_append_printable(&name, host);
+        printf("Odd node  %s: it differs from its peers in %s case%s\n", text_string(&name),
+               describe_count(cases).text, describe_plural(cases));
+        text_free(&name);
+    }
+    json_decref(nodes);
+    json_decref(outliers);
+}
+
 static ExitStatus merge_main(Call *call, Error *error) {
     const char *folder = call_text(call, "out", NULL);
     char *path = folder != NULL ? string_printf("%s/results.jsonl", folder) : NULL;
@@ -87,6 +114,7 @@ static ExitStatus merge_main(Call *call, Error *error) {
     const ExitStatus status = ok ? stored_print(&stored, true, false, error) : EXIT_ERROR;
     if (status != EXIT_ERROR) {
         print_ending(&stored.store, path);
+        print_odd_nodes(&stored.store);
     }
     stored_free(&stored);
     free(path);

@@ -14,7 +14,9 @@ static const struct {
 
 static ExitStatus report_main(Call *call, Error *error) {
     Stored stored = {0};
-    bool ok = stored_open(&stored, call, error);
+    bool ok =
+        stored_open(&stored, call, error) && store_filter(&stored.store, call_list(call, "status"),
+                                                          call_text(call, "impact", NULL), error);
     bool wrote = false;
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         const char *path = call_text(call, formats[i].option, NULL);
@@ -38,6 +40,7 @@ const Subcommand report_command = {
         "Exit status: 0 whatever the results say, or 2 if they cannot be read or written.",
     .examples = "assay report results --html report.html\n"
                 "assay report results --junit junit.xml --markdown -\n"
+                "assay report results --status Fail,Crash --impact high\n"
                 "assay report results --expect baseline.csv",
     .least_words = 1,
     .most_words = SIZE_MAX,

@@ -78,6 +78,10 @@ static const Frame *frame_of(const json_t *target) {
     return frame;
 }
 
+const char *reproducer_real(NumberType type) {
+    return type == TYPE_F32 ? "float" : type == TYPE_F64 ? "double" : NULL;
+}
+
 void reproducer_define_api(Draft *draft, const json_t *target) {
     draft_define(draft, frame_of(target)->constant, 1);
 }

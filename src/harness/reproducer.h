@@ -15,6 +15,9 @@ void reproducer_add_device(Draft *draft, const json_t *target);
 /* main(), which stops at the first fault, and the build command. Frees the draft. */
 void reproducer_finish(Draft *draft, const json_t *target, uint64_t runs, Reproducer *reproducer);
 
+/* For Reproducer.real. */
+const char *reproducer_real(NumberType type);
+
 /* For a draft with no frame: the constant, such as ON_CUDA, that templates test. */
 void reproducer_define_api(Draft *draft, const json_t *target);
 

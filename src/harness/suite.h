@@ -65,6 +65,8 @@ typedef struct {
     const char *file; /* "reproducer.c" */
     Text source;      /* without the header comment, which is added with the command in it */
     Text command;     /* the one shell command that builds ./reproducer from `file` */
+    const char
+        *real; /* "float" or "double", where a library's kernels work on those alone; or NULL */
 } Reproducer;
 
 typedef struct Showing Showing; /* harness/show.h */

@@ -55,6 +55,10 @@ static ChangeKind compare_sizes(const Diff *diff, const Row *before, const Row *
 static ChangeKind classify(const Diff *diff, const Row *before, const Row *after) {
     const Status was = observed(before);
     const Status is = observed(after);
+    if (has_verdict(was) && after != NULL && is == STATUS_MISSING &&
+        diff->after->sources[after->source].left_out > 0) {
+        return CHANGE_LEFT_OUT;
+    }
     if (!has_verdict(is) || (is == STATUS_COMPILED && has_verdict(was) && was != is)) {
         return !has_verdict(was)        ? CHANGE_NONE
                : status_is_failure(was) ? CHANGE_DROPPED

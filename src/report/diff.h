@@ -3,6 +3,7 @@
 
 /* What changed from one run to another. It goes by what the cases did, not by what was expected. */
 
+#include "report/document.h"
 #include "report/store.h"
 
 typedef enum {
@@ -14,6 +15,7 @@ typedef enum {
     CHANGE_FIXED,
     CHANGE_OTHER_FAILURE, /* it still fails, in a milder way */
     CHANGE_DROPPED,       /* it failed, and is skipped or missing now */
+    CHANGE_LEFT_OUT,      /* by --budget */
     CHANGE_MODEL,         /* of how it rounds */
     CHANGE_GREW,          /* its error, within the limit */
     CHANGE_SHRANK,
@@ -46,7 +48,7 @@ size_t diff_regressions(const Diff *diff, bool strict);
 void diff_free(Diff *diff);
 
 typedef struct {
-    bool colour;
+    DocumentFormat format;
     bool all; /* every case, not the first of each kind */
     bool strict;
 } DiffStyle;

@@ -23,6 +23,7 @@ static const struct {
     [CHANGE_FIXED] = {"fixed", "Fixed", "fixed"},
     [CHANGE_OTHER_FAILURE] = {"other-failure", "Still failing, in another way", "fail otherwise"},
     [CHANGE_DROPPED] = {"dropped", "Failed before, skipped or missing now", "dropped"},
+    [CHANGE_LEFT_OUT] = {"left-out", "Left out by the budget, and so not compared", "left out"},
     [CHANGE_MODEL] = {"model", "Rounds in another way", "round otherwise"},
     [CHANGE_GREW] = {"grew", "Error grew", "with a larger error"},
     [CHANGE_SHRANK] = {"shrank", "Error shrank", "with a smaller error"},
@@ -94,54 +95,44 @@ static json_t *stack_changes(const Diff *diff) {
     return changes;
 }
 
-static void print_line(FILE *stream, Text *line) {
-    Text printable = {0};
-    text_append_printable(&printable, text_string(line));
-    fprintf(stream, "%s\n", text_string(&printable));
-    text_free(&printable);
-    text_free(line);
+static void print_stack_change(const Document *document, const json_t *change) {
+    const char *of = record_string(change, "of", "");
+    char *line = string_printf(
+        "%s%s %s %s -> %s", of, *of != '\0' ? ":" : " ", record_string(change, "name", ""),
+        record_string(change, "before", "absent"), record_string(change, "after", "absent"));
+    document_item(document, line);
+    free(line);
 }
 
-static void print_title(FILE *stream, DiffStyle style, const char *colour, const char *title) {
-    if (style.colour) {
-        fprintf(stream, "\033[%sm%s\033[0m", colour, title);
-    } else {
-        fputs(title, stream);
+static void print_more(const Document *document, size_t count) {
+    if (count > 0) {
+        char *line = string_printf("... and %s more; --all lists them", describe_count(count).text);
+        document_item(document, line);
+        free(line);
     }
 }
 
-static void print_stack_change(FILE *stream, const json_t *change) {
-    const char *of = record_string(change, "of", "");
-    Text line = {0};
-    text_printf(&line, "  %s%s %s %s -> %s", of, *of != '\0' ? ":" : " ",
-                record_string(change, "name", ""), record_string(change, "before", "absent"),
-                record_string(change, "after", "absent"));
-    print_line(stream, &line);
-}
-
-static void print_stacks(const Diff *diff, DiffStyle style, FILE *stream) {
+static void print_stacks(const Diff *diff, DiffStyle style, const Document *document) {
     json_t *changes = stack_changes(diff);
     const size_t count = json_array_size(changes);
-    print_title(stream, style, "1",
-                count > 0 ? "Versions, switches and files" : "No version changed.");
-    fputc('\n', stream);
+    document_heading(document, TONE_PLAIN,
+                     count > 0 ? "Versions, switches and files" : "No version changed.", "");
     size_t shown = 0;
     for (; shown < count && (style.all || shown < MOST_STACK_LINES); shown++) {
-        print_stack_change(stream, json_array_get(changes, shown));
+        print_stack_change(document, json_array_get(changes, shown));
     }
-    if (shown < count) {
-        fprintf(stream, "  ... and %zu more; --all lists them\n", count - shown);
-    }
+    print_more(document, count - shown);
     json_decref(changes);
     if (json_object_size(diff->targets) == 0) {
-        fputs("No target of one run pairs with a target of the other, so nothing is compared.\n",
-              stream);
+        document_paragraph(
+            document,
+            "No target of one run pairs with a target of the other, so nothing is compared.");
     }
     if (!diff->same_inputs) {
-        fputs("The tiers, seeds or ranges differ, so errors and outputs are not compared.\n",
-              stream);
+        document_paragraph(
+            document, "The tiers, seeds or ranges differ, so errors and outputs are not compared.");
     }
-    fputc('\n', stream);
+    document_end_section(document);
 }
 
 static const char *status_word(const Row *row) {
@@ -181,13 +172,14 @@ static void append_sizes(Text *line, const Change *change, bool has_library) {
     }
 }
 
-static bool print_model_change(const Diff *diff, const Change *change, FILE *stream, Error *error) {
+static bool print_model_change(const Diff *diff, const Change *change, const Document *document,
+                               Error *error) {
     json_t *before = store_record(diff->before, change->before, false, error);
     json_t *after = before != NULL ? store_record(diff->after, change->after, false, error) : NULL;
     json_t *changes = json_array();
     compare_maps(before, after, "model", "", changes);
     for (size_t i = 0; i < json_array_size(changes); i++) {
-        print_stack_change(stream, json_array_get(changes, i));
+        print_stack_change(document, json_array_get(changes, i));
     }
     const bool ok = after != NULL;
     json_decref(changes);
@@ -224,11 +216,11 @@ static bool add_ranges(const Diff *diff, const Change *change, StringList *rows,
     return ok;
 }
 
-static bool print_change(const Diff *diff, const Change *change, bool in_full, FILE *stream,
-                         Error *error) {
+static bool print_change(const Diff *diff, const Change *change, bool in_full,
+                         const Document *document, Error *error) {
     const Side side = side_of(diff, change);
     Text line = {0};
-    text_printf(&line, "  %s  (", store_case(side.store, side.row));
+    text_printf(&line, "%s  (", store_case(side.store, side.row));
     describe_place(place_target(side.place), place_library(side.place), &line);
     text_printf(&line, ")  %s", status_word(change->before));
     if (!string_equal(status_word(change->before), status_word(change->after))) {
@@ -240,74 +232,75 @@ static bool print_change(const Diff *diff, const Change *change, bool in_full, F
     if (skipped) {
         text_printf(&line, ": %s", record_string(result, "reason", ""));
     }
-    print_line(stream, &line);
+    document_item(document, line.data);
+    text_clear(&line);
+    StringList rows = {0};
     if (in_full && result != NULL) {
         describe_as_lines(&side.store->catalog, result, &line);
         for (char *rest = line.data, *each = NULL; (each = strsep(&rest, "\n")) && *each;) {
-            fprintf(stream, "  %s\n", each);
+            list_add(&rows, each + strlen("  "));
         }
-        text_free(&line);
     }
-    json_decref(result);
-    StringList rows = {0};
     const bool ok =
         (result != NULL || !(in_full || skipped)) && add_ranges(diff, change, &rows, NULL, error);
-    for (size_t i = 0; i < rows.count; i++) {
-        fprintf(stream, "    %s\n", rows.items[i]);
-    }
+    document_details(document, &rows);
     list_free(&rows);
+    text_free(&line);
+    json_decref(result);
     return ok;
 }
 
-static bool print_kind(const Diff *diff, ChangeKind kind, DiffStyle style, FILE *stream,
+static bool print_kind(const Diff *diff, ChangeKind kind, DiffStyle style, const Document *document,
                        Error *error) {
-    print_title(stream, style,
-                change_is_regression(kind, style.strict) ? "1;31"
-                : kind == CHANGE_FIXED                   ? "1;32"
-                                                         : "1",
-                words[kind].title);
-    fprintf(stream, " (%s)\n", describe_count(diff->counts[kind]).text);
+    char *count = string_printf(" (%s)", describe_count(diff->counts[kind]).text);
+    document_heading(document,
+                     change_is_regression(kind, style.strict) ? TONE_BAD
+                     : kind == CHANGE_FIXED                   ? TONE_GOOD
+                                                              : TONE_PLAIN,
+                     words[kind].title, count);
+    free(count);
     size_t shown = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < diff->change_count && (style.all || shown < MOST_LISTED); i++) {
         if (diff->changes[i].kind == kind) {
             const bool in_full = shown++ < MOST_IN_FULL && kind == CHANGE_BROKE;
-            ok = print_change(diff, &diff->changes[i], in_full, stream, error) &&
+            ok = print_change(diff, &diff->changes[i], in_full, document, error) &&
                  (kind != CHANGE_MODEL ||
-                  print_model_change(diff, &diff->changes[i], stream, error));
+                  print_model_change(diff, &diff->changes[i], document, error));
         }
     }
-    if (shown < diff->counts[kind]) {
-        fprintf(stream, "  ... and %s more; --all lists them\n",
-                describe_count(diff->counts[kind] - shown).text);
-    }
-    fputc('\n', stream);
+    print_more(document, diff->counts[kind] - shown);
+    document_end_section(document);
     return ok;
 }
 
 bool diff_print(const Diff *diff, DiffStyle style, FILE *stream, Error *error) {
-    print_stacks(diff, style, stream);
-    for (ChangeKind kind = 0; kind < CHANGE_NONE; kind++) {
-        if (diff->counts[kind] > 0 && !print_kind(diff, kind, style, stream, error)) {
-            return false;
-        }
-    }
+    const Document document = {stream, style.format};
     const size_t regressions = diff_regressions(diff, style.strict);
-    char *verdict =
-        string_printf("%s regression%s", regressions > 0 ? describe_count(regressions).text : "No",
-                      describe_plural(regressions));
-    print_title(stream, style, regressions > 0 ? "1;31" : "1;32", verdict);
-    free(verdict);
-    const char *separator = ": ";
+    const bool incomplete = diff->counts[CHANGE_LEFT_OUT] > 0;
+    const Tone tone = regressions > 0 ? TONE_BAD : incomplete ? TONE_WARN : TONE_GOOD;
+    char *verdict = string_printf("%s regression%s%s",
+                                  regressions > 0 ? describe_count(regressions).text : "No",
+                                  describe_plural(regressions), incomplete ? ", incomplete" : "");
+    Text counts = {0};
     for (ChangeKind kind = 0; kind < CHANGE_KINDS; kind++) {
         if (diff->counts[kind] > 0) {
-            fprintf(stream, "%s%s %s", separator, describe_count(diff->counts[kind]).text,
-                    words[kind].counted);
-            separator = ", ";
+            text_printf(&counts, "%s%s %s", counts.length > 0 ? ", " : ": ",
+                        describe_count(diff->counts[kind]).text, words[kind].counted);
         }
     }
-    fputc('\n', stream);
-    return true;
+    document_begin(&document, tone, verdict, text_string(&counts));
+    print_stacks(diff, style, &document);
+    bool ok = true;
+    for (ChangeKind kind = 0; ok && kind < CHANGE_NONE; kind++) {
+        ok = diff->counts[kind] == 0 || print_kind(diff, kind, style, &document, error);
+    }
+    if (ok) {
+        document_end(&document, tone, verdict, text_string(&counts));
+    }
+    text_free(&counts);
+    free(verdict);
+    return ok;
 }
 
 static json_t *side_record(const Row *row) {

@@ -13,9 +13,9 @@ static bool refuse(const char *path, Error *error) {
     return error_set(error, ERROR_SYSTEM, "cannot write '%s': %s", path, strerror(errno));
 }
 
-static bool write_stream(FILE *stream, const char *path, StoreWriter *writer, Store *store,
+static bool write_stream(FILE *stream, const char *path, OutputWriter *writer, void *subject,
                          Error *error) {
-    return writer(store, stream, error) &&
+    return writer(subject, stream, error) &&
            ((fflush(stream) == 0 && !ferror(stream)) || refuse(path, error));
 }
 
@@ -42,12 +42,14 @@ static bool is_source(const Store *store, const char *path) {
     return false;
 }
 
-bool output_write(const char *path, StoreWriter *writer, Store *store, Error *error) {
+bool output_may_write(const char *path, const Store *store, Error *error) {
+    return !is_source(store, path) ||
+           error_set(error, ERROR_USAGE, "'%s' is being read, so it cannot be written", path);
+}
+
+bool output_write_any(const char *path, OutputWriter *writer, void *subject, Error *error) {
     if (string_equal(path, "-")) {
-        return write_stream(stdout, "standard output", writer, store, error);
-    }
-    if (is_source(store, path)) {
-        return error_set(error, ERROR_USAGE, "'%s' is being read, so it cannot be written", path);
+        return write_stream(stdout, "standard output", writer, subject, error);
     }
     if (!make_parent(path, error)) {
         return false;
@@ -58,7 +60,7 @@ bool output_write(const char *path, StoreWriter *writer, Store *store, Error *er
     char *draft = in_place ? string_copy(path) : string_printf("%s.%d.part", path, (int)getpid());
     FILE *stream = fopen(draft, "we");
     bool ok =
-        stream != NULL ? write_stream(stream, path, writer, store, error) : refuse(path, error);
+        stream != NULL ? write_stream(stream, path, writer, subject, error) : refuse(path, error);
     if (stream != NULL && fclose(stream) != 0 && ok) {
         ok = refuse(path, error);
     }
@@ -68,6 +70,21 @@ bool output_write(const char *path, StoreWriter *writer, Store *store, Error *er
     }
     free(draft);
     return ok;
+}
+
+typedef struct {
+    StoreWriter *writer;
+    Store *store;
+} StoreWriting;
+
+static bool write_store(void *subject, FILE *stream, Error *error) {
+    const StoreWriting *writing = subject;
+    return writing->writer(writing->store, stream, error);
+}
+
+bool output_write(const char *path, StoreWriter *writer, Store *store, Error *error) {
+    return output_may_write(path, store, error) &&
+           output_write_any(path, write_store, &(StoreWriting){writer, store}, error);
 }
 
 static bool is_number(const char *field) {

@@ -10,6 +10,12 @@ typedef bool StoreWriter(Store *store, FILE *stream, Error *error);
 /* The path "-" is standard output. */
 bool output_write(const char *path, StoreWriter *writer, Store *store, Error *error);
 
+/* Its two halves, for what is no store. */
+typedef bool OutputWriter(void *subject, FILE *stream, Error *error);
+bool output_may_write(const char *path, const Store *store,
+                      Error *error); /* not over its own files */
+bool output_write_any(const char *path, OutputWriter *writer, void *subject, Error *error);
+
 StoreWriter write_results; /* results.jsonl */
 StoreWriter write_junit;
 StoreWriter write_csv;

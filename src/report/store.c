@@ -157,6 +157,7 @@ static void add_all(Summary *summary, json_t *records) {
 }
 
 bool store_summarize(Store *store, Summary *summary, Error *error) {
+    summary_set_filter(summary, store->filter);
     summary_add(summary, store->catalog.run);
     add_all(summary, store->catalog.targets);
     add_all(summary, store->catalog.libraries);
@@ -180,6 +181,23 @@ bool store_summarize(Store *store, Summary *summary, Error *error) {
     return true;
 }
 
+uint32_t *store_ranks(Store *store, const Summary *summary, Error *error) {
+    json_decref(summary_groups(summary));
+    uint32_t *ranks = memory_zeroed(store->row_count + 1, sizeof *ranks);
+    for (size_t i = 0; i < store->row_count; i++) {
+        const bool grouped = status_is_finding(store->rows[i].status, true);
+        json_t *result = grouped ? store_record(store, &store->rows[i], false, error) : NULL;
+        if (grouped && result == NULL) {
+            free(ranks);
+            return NULL;
+        }
+        ranks[i] = (uint32_t)record_count(grouped ? summary_group_of(summary, result) : NULL,
+                                          "rank", UINT32_MAX);
+        json_decref(result);
+    }
+    return ranks;
+}
+
 void store_free(Store *store) {
     for (size_t i = 0; i < STORE_OPEN_FILES; i++) {
         if (store->open_sources[i] != 0) {
@@ -199,6 +217,7 @@ void store_free(Store *store) {
     free(store->sources);
     free(store->places);
     free(store->rows);
+    free(store->filter);
     name_set_free(&store->cases);
     name_set_free(&store->skip_reasons);
     list_free(&store->conflicts);

@@ -72,6 +72,7 @@ typedef struct Store {
     StringList conflicts; /* the first of those that had another status or other outputs */
 
     bool strict;                      /* a Warn is a finding */
+    char *filter;                     /* a sentence on what store_filter() kept, or NULL */
     const struct Store *healthy;      /* a run that verdicts compare with, or NULL */
     const Expectations *expectations; /* if set, store_record() weighs each result afresh */
     int descriptors[STORE_OPEN_FILES];
@@ -98,6 +99,14 @@ bool store_line(Store *store, const Row *row, bool plots, Text *line, Error *err
 /* A new record. One that is missing has the status "Missing". */
 json_t *store_record(Store *store, const Row *row, bool plots, Error *error);
 bool store_summarize(Store *store, Summary *summary, Error *error);
+/* For each row, the rank of its group in `summary`; UINT32_MAX for none. The caller frees it. */
+uint32_t *store_ranks(Store *store, const Summary *summary, Error *error);
+
+/* Keeps the results of these statuses (of any, if there are none) whose impact is at least that of
+ * this name (any, if it is NULL). What is missing always stays. */
+bool store_filter(Store *store, const json_t *statuses, const char *impact, Error *error);
+/* Keeps one library, by its id or its name, and its targets. */
+bool store_keep_library(Store *store, const char *wanted, Error *error);
 
 /* From 0 for Skip to the greatest for Crash. */
 int status_gravity(Status status);

@@ -30,8 +30,18 @@ const Catalog *summary_catalog(const Summary *summary);
 /* Prints every group in full, however many there are. */
 void summary_show_all(Summary *summary);
 /* A new array of all groups, what is new first, and then by impact. Each has its "leader", the
- * "count" of its results, its "places", and the first names of the "others". */
+ * "count" of its results, its "places", the first names of the "others", and its "rank" from 0. */
 json_t *summary_groups(const Summary *summary);
+json_t *summary_group_of(const Summary *summary, const json_t *result); /* NULL if it has none */
+bool summary_group_matters(const json_t *group); /* a new failure, of more than low impact */
+/* The answer in a few sentences: what is left out, and how many causes are new and known. */
+void summary_headline(const Summary *summary, StringList *lines);
+void summary_set_filter(Summary *summary, const char *sentence); /* which must outlast it */
+
+static inline bool result_is_known(const json_t *result) {
+    return json_object_get(result, "known_issue") != NULL;
+}
+
 void summary_free(Summary *summary);
 
 #endif

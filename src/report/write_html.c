@@ -18,7 +18,8 @@ typedef struct {
     Store *store;
     FILE *stream;
     NameSet pieces; /* plots and details; results that have the same one share it */
-    json_t *causes; /* numbers the groups of findings */
+    Summary *summary;
+    uint32_t *ranks; /* of each row's group */
 } Page;
 
 /* No '<' reaches the page, so no text can end the script element that holds it. */
@@ -112,17 +113,9 @@ static json_t *facts_of(const Page *page, const Row *row, const json_t *result) 
     return facts;
 }
 
-static json_t *cause_of(Page *page, const Row *row, const json_t *result) {
-    if (!status_is_finding(row->status, true)) {
-        return json_null();
-    }
-    char *key = string_printf("%u %d\n%s\n%s", row->place, (int)row->status,
-                              record_string(result, "cause", store_case(page->store, row)),
-                              record_string(result, "kind", ""));
-    const uint64_t cause = record_count(page->causes, key, json_object_size(page->causes));
-    record_set_count(page->causes, key, cause);
-    free(key);
-    return json_integer((json_int_t)cause);
+static json_t *cause_of(const Page *page, const Row *row) {
+    const uint32_t rank = page->ranks[row - page->store->rows];
+    return rank != UINT32_MAX ? json_integer(rank) : json_null();
 }
 
 static json_t *number_or_null(double number) {
@@ -141,8 +134,8 @@ static bool write_row(Page *page, const Row *row, Error *error) {
     write_value(page->stream,
                 json_pack("[i,i,i,o,o,o,o,I,o]", (int)row->name, (int)row->place, (int)row->status,
                           number_or_null(row->error), number_or_null(row->limit),
-                          number_or_null(record_number(result, "size", NAN)),
-                          cause_of(page, row, result), details, plot_of(page, result)));
+                          number_or_null(record_number(result, "size", NAN)), cause_of(page, row),
+                          details, plot_of(page, result)));
     json_decref(result);
     return true;
 }
@@ -184,7 +177,23 @@ static json_t *outliers_record(const Store *store) {
     return outliers;
 }
 
-static json_t *overview_record(const Store *store) {
+/* By rank: the leading case, its impact, whether it is shown in full, and the issue that it is
+ * known as. */
+static json_t *groups_record(const Summary *summary) {
+    json_t *groups = summary_groups(summary), *records = json_array();
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *leader = json_object_get(json_array_get(groups, i), "leader");
+        json_array_append_new(
+            records, json_pack("{s:s,s:s,s:b,s:s?}", "leader", record_string(leader, "case", ""),
+                               "impact", impact_names[impact_of(leader)], "matters",
+                               summary_group_matters(json_array_get(groups, i)), "known",
+                               record_string(leader, "known_issue", NULL)));
+    }
+    json_decref(groups);
+    return records;
+}
+
+static json_t *overview_record(const Store *store, const Summary *summary) {
     json_t *statuses = json_array();
     for (Status status = 0; status <= STATUS_MISSING; status++) {
         json_array_append_new(statuses,
@@ -205,6 +214,12 @@ static json_t *overview_record(const Store *store) {
         record_string(run, "tier", "quick"), "started", record_string(run, "started", ""),
         "statuses", statuses, "places", places, "cases", strings_record(&store->cases.names),
         "gaps", strings_record(&gaps), "outliers", outliers_record(store));
+    StringList answer = {0};
+    summary_headline(summary, &answer);
+    json_object_set_new(overview, "answer", strings_record(&answer));
+    json_object_set_new(overview, "groups", groups_record(summary));
+    json_object_set_new(overview, "filtered", json_boolean(store->filter != NULL));
+    list_free(&answer);
     record_printf(overview, "seed", "%llu", (unsigned long long)record_count(run, "seed", 0));
     list_free(&gaps);
     return overview;
@@ -213,7 +228,7 @@ static json_t *overview_record(const Store *store) {
 static bool write_results_data(Page *page, Error *error) {
     FILE *stream = page->stream;
     fputs("<script type=\"application/json\" id=\"overview-data\">", stream);
-    write_value(stream, overview_record(page->store));
+    write_value(stream, overview_record(page->store, page->summary));
     fputs("</script>\n<script type=\"application/json\" id=\"row-data\">[", stream);
     for (size_t i = 0; i < page->store->row_count; i++) {
         fputs(i > 0 ? ",\n" : "", stream);
@@ -237,13 +252,17 @@ bool write_html(Store *store, FILE *stream, Error *error) {
             embedded_text("resources/report/head.html"),
             embedded_text("resources/report/style.css"),
             embedded_text("resources/report/body.html"));
-    Page page = {.store = store, .stream = stream, .causes = json_object()};
-    const bool ok = write_results_data(&page, error);
+    Page page = {.store = store, .stream = stream, .summary = summary_new()};
+    page.ranks = store_summarize(store, page.summary, error)
+                     ? store_ranks(store, page.summary, error)
+                     : NULL;
+    const bool ok = page.ranks != NULL && write_results_data(&page, error);
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         fprintf(stream, "<script>\n%s</script>\n", embedded_text(scripts[i]));
     }
     fputs("</body>\n</html>\n", stream);
     name_set_free(&page.pieces);
-    json_decref(page.causes);
+    free(page.ranks);
+    summary_free(page.summary);
     return ok;
 }

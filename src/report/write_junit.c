@@ -1,8 +1,10 @@
 #include "report/output.h"
 
+#include "base/memory.h"
 #include "base/record.h"
 #include "report/describe.h"
 #include "report/gaps.h"
+#include "report/markup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,31 +16,10 @@ typedef struct {
     size_t tests;
 } Counts;
 
-/* XML 1.0 has no way to spell most control characters, nor U+FFFE and U+FFFF. */
-static void write_escaped(FILE *stream, const char *string, bool attribute) {
-    for (const unsigned char *c = (const unsigned char *)string; *c != '\0'; c++) {
-        if (strchr("<>&\"'\r", *c) != NULL || (attribute && (*c == '\n' || *c == '\t'))) {
-            fprintf(stream,
-                    *c == '<'   ? "&lt;"
-                    : *c == '>' ? "&gt;"
-                    : *c == '&' ? "&amp;"
-                                : "&#%d;",
-                    *c);
-        } else if (c[0] == 0xef && c[1] == 0xbf && c[2] >= 0xbe) {
-            fputs("\xef\xbf\xbd", stream);
-            c += 2;
-        } else if (*c < ' ' && *c != '\n' && *c != '\t') {
-            fputs("\xef\xbf\xbd", stream);
-        } else {
-            fputc(*c, stream);
-        }
-    }
-}
-
 static void write_attribute(FILE *stream, const char *name, const char *value) {
     json_t *valid = record_text(value); /* a path need not be UTF-8 */
     fprintf(stream, " %s=\"", name);
-    write_escaped(stream, json_string_value(valid), true);
+    xml_write(stream, json_string_value(valid), true);
     fputc('"', stream);
     json_decref(valid);
 }
@@ -92,7 +73,7 @@ static void write_verdict(const Store *store, const Row *row, const json_t *resu
         text_append(&body, record_string(result, "log", ""));
     }
     fputc('>', stream);
-    write_escaped(stream, text_string(&body), false);
+    xml_write(stream, text_string(&body), false);
     fprintf(stream, "</%s>\n", elements[kind]);
     text_free(&body);
     free(message);
@@ -134,7 +115,30 @@ static void write_versions(FILE *stream, const json_t *record) {
     }
 }
 
-static bool write_suite(Store *store, const Place *place, FILE *stream, Error *error) {
+typedef struct {
+    uint32_t rank;
+    size_t index;
+} Ranked;
+
+static int compare_ranked(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
+                              : (a->index > b->index) - (a->index < b->index);
+}
+
+/* The place's rows, in the summary's order. */
+static Ranked *rank_rows(const Place *place, const uint32_t *ranks) {
+    Ranked *rows = memory_zeroed(place->row_count + 1, sizeof *rows);
+    rows[0].rank = UINT32_MAX;
+    for (size_t i = 0; i < place->row_count; i++) {
+        rows[i] = (Ranked){ranks[place->first_row + i], place->first_row + i};
+    }
+    qsort(rows, place->row_count, sizeof *rows, compare_ranked);
+    return rows;
+}
+
+static bool write_suite(Store *store, const Place *place, const uint32_t *ranks, FILE *stream,
+                        Error *error) {
     char *name = place_name(place);
     fputs("  <testsuite", stream);
     write_attribute(stream, "name", name);
@@ -144,13 +148,39 @@ static bool write_suite(Store *store, const Place *place, FILE *stream, Error *e
     write_property(stream, "device", record_string(place->target, "device", ""));
     write_versions(stream, place->target);
     write_versions(stream, place->library);
+    if (store->filter != NULL) {
+        write_property(stream, "filter", store->filter);
+    }
     fputs("    </properties>\n", stream);
+    Ranked *rows = rank_rows(place, ranks);
     bool ok = true;
     for (size_t i = 0; ok && i < place->row_count; i++) {
-        ok = write_case(store, &store->rows[place->first_row + i], name, stream, error);
+        ok = write_case(store, &store->rows[rows[i].index], name, stream, error);
     }
+    free(rows);
     fputs("  </testsuite>\n", stream);
     free(name);
+    return ok;
+}
+
+static bool write_suites(Store *store, FILE *stream, Error *error) {
+    Summary *summary = summary_new();
+    uint32_t *ranks =
+        store_summarize(store, summary, error) ? store_ranks(store, summary, error) : NULL;
+    bool ok = ranks != NULL;
+    Ranked *places = memory_zeroed(store->place_count + 1, sizeof *places);
+    for (size_t i = 0; ok && i < store->place_count; i++) {
+        Ranked *rows = rank_rows(&store->places[i], ranks);
+        places[i] = (Ranked){rows[0].rank, i};
+        free(rows);
+    }
+    qsort(places, store->place_count, sizeof *places, compare_ranked);
+    for (size_t i = 0; ok && i < store->place_count; i++) {
+        ok = write_suite(store, &store->places[places[i].index], ranks, stream, error);
+    }
+    free(places);
+    free(ranks);
+    summary_free(summary);
     return ok;
 }
 
@@ -176,10 +206,7 @@ bool write_junit(Store *store, FILE *stream, Error *error) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"assay\"", stream);
     write_counts(stream, counts);
     fputs(">\n", stream);
-    bool ok = true;
-    for (size_t i = 0; ok && i < store->place_count; i++) {
-        ok = write_suite(store, &store->places[i], stream, error);
-    }
+    const bool ok = write_suites(store, stream, error);
     if (gaps.count > 0) {
         write_gaps(&gaps, stream);
     }

@@ -3,31 +3,17 @@
 #include "base/record.h"
 #include "report/describe.h"
 #include "report/gaps.h"
+#include "report/markup.h"
 #include "report/outliers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Small enough for a merge request's comment or a job summary. */
-enum { MOST_IN_FULL = 50, MOST_IN_BRIEF = 100, MOST_PLACES = 100 };
-
-static void write_escaped(FILE *stream, const char *string) {
-    Text text = {0};
-    text_append_printable(&text, string);
-    for (const char *c = text_string(&text); *c != '\0'; c++) {
-        if (*c == '<' || *c == '>' || *c == '&') {
-            fputs(*c == '<' ? "&lt;" : *c == '>' ? "&gt;" : "&amp;", stream);
-        } else {
-            fputs(strchr("\\`*_[]|#~$", *c) != NULL ? "\\" : "", stream);
-            fputc(*c, stream);
-        }
-    }
-    text_free(&text);
-}
+enum { FEW_GROUPS = 6, MOST_IN_FULL = 50, MOST_IN_BRIEF = 100, MOST_PLACES = 100 };
 
 static void write_cell(FILE *stream, const char *string) {
     fputs("| ", stream);
-    write_escaped(stream, string);
+    markdown_write(stream, string);
     fputc(' ', stream);
 }
 
@@ -77,7 +63,7 @@ static void write_places(const Store *store, FILE *stream) {
 
 static void write_notice(FILE *stream, const char *label, const char *sentence) {
     fprintf(stream, "\n**%s:** ", label);
-    write_escaped(stream, sentence);
+    markdown_write(stream, sentence);
     fputc('\n', stream);
 }
 
@@ -111,7 +97,7 @@ static void write_title(const json_t *group, FILE *stream) {
     describe_place(record_string(leader, "target", ""), record_string(leader, "library", NULL),
                    &title);
     text_append(&title, ")");
-    write_escaped(stream, text_string(&title));
+    markdown_write(stream, text_string(&title));
     text_free(&title);
 }
 
@@ -131,20 +117,31 @@ static void write_group(const Store *store, const json_t *group, FILE *stream) {
     text_free(&lines);
 }
 
+/* Among many findings, known and slight ones take a line each. */
 static void write_groups(const Store *store, const json_t *groups, FILE *stream) {
     const size_t count = json_array_size(groups);
     fputs(count > 0 ? "\n## Findings\n" : "", stream);
-    for (size_t i = 0; i < count && i < MOST_IN_FULL + MOST_IN_BRIEF; i++) {
-        if (i < MOST_IN_FULL) {
-            write_group(store, json_array_get(groups, i), stream);
-        } else {
-            fputs(i == MOST_IN_FULL ? "\n### Further findings\n\n- " : "- ", stream);
-            write_title(json_array_get(groups, i), stream);
-            fputc('\n', stream);
+    size_t next = 0;
+    for (; next < count && next < MOST_IN_FULL; next++) {
+        const json_t *group = json_array_get(groups, next);
+        if (count > FEW_GROUPS && store->filter == NULL && !summary_group_matters(group)) {
+            break;
         }
+        write_group(store, group, stream);
     }
-    if (count > MOST_IN_FULL + MOST_IN_BRIEF) {
-        fprintf(stream, "\nAnd %zu more groups.\n", count - MOST_IN_FULL - MOST_IN_BRIEF);
+    fputs(next == count ? "" : next > 0 ? "\n### Further findings\n\n" : "\n", stream);
+    for (const size_t end = next + MOST_IN_BRIEF; next < count && next < end; next++) {
+        const json_t *leader = json_object_get(json_array_get(groups, next), "leader");
+        fputs("- ", stream);
+        write_title(json_array_get(groups, next), stream);
+        fprintf(stream, ", %s impact; %s", impact_names[impact_of(leader)],
+                result_is_known(leader) ? "known: " : "");
+        markdown_write(stream,
+                       record_string(leader, "known_issue", record_string(leader, "reason", "")));
+        fputc('\n', stream);
+    }
+    if (next < count) {
+        fprintf(stream, "\nAnd %zu more groups.\n", count - next);
     }
 }
 
@@ -166,8 +163,16 @@ bool write_markdown(Store *store, FILE *stream, Error *error) {
                 record_string(store->catalog.run, "tier", "quick"),
                 (unsigned long long)record_count(store->catalog.run, "seed", 0),
                 record_string(store->catalog.run, "assay", "of unknown version"));
-    write_escaped(stream, text_string(&setup));
+    markdown_write(stream, text_string(&setup));
     text_free(&setup);
+    StringList answer = {0};
+    summary_headline(summary, &answer);
+    for (size_t i = 0; i < answer.count; i++) {
+        fputs(" **", stream);
+        markdown_write(stream, answer.items[i]);
+        fputs("**", stream);
+    }
+    list_free(&answer);
     fputs("\n\n", stream);
     write_places(store, stream);
     write_notices(store, stream);

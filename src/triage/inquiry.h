@@ -41,6 +41,7 @@ typedef struct {
     char *invocation;  /* that runs it on the failing stack */
     char *output;      /* what that printed */
     bool reproduces;
+    bool clears_good_stack; /* it exits 0 where the case passes */
     char *reproducer_remark;
     bool cut_short;
 } Inquiry;

@@ -1,15 +1,17 @@
 /* Writes the stand-alone program, and builds and runs it before saying that it reproduces. */
 
+#include "base/embedded.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/record.h"
 #include "triage/inquiry.h"
+#include "triage/replay.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_GOOD = 0, EXIT_FAULT = 1 };
+enum { EXIT_GOOD = 0, EXIT_FAULT = 1, MOST_LAUNCHES = 8, LARGEST_RECORD = 64 << 20 };
 
 static const double SECONDS_TO_BUILD = 180;
 static const double SECONDS_TO_RUN = 60;
@@ -127,7 +129,8 @@ static const Experiment *good_stack(const Inquiry *inquiry) {
     return NULL;
 }
 
-static void try_good_stack(const Inquiry *inquiry, Text *remark) {
+static void try_good_stack(Inquiry *inquiry, Text *remark) {
+    inquiry->clears_good_stack = false;
     const Experiment *good = good_stack(inquiry);
     if (good == NULL || inquiry_time_left(inquiry) == 0) {
         return;
@@ -135,6 +138,7 @@ static void try_good_stack(const Inquiry *inquiry, Text *remark) {
     char *invocation = invocation_for(&good->trial.job);
     Text output = {0};
     const int status = run_in_folder(inquiry, "exec env ", invocation, SECONDS_TO_RUN, &output);
+    inquiry->clears_good_stack = status == EXIT_GOOD;
     if (status != PROCESS_TIMED_OUT) {
         text_printf(remark, "; it exits %d%s where the case passes (%s)", status,
                     status == EXIT_GOOD ? "" : ", and not 0,", good->change);
@@ -188,8 +192,8 @@ static void append_comment_line(Text *source, const char *label, const char *lin
 
 static bool write_source(const Inquiry *inquiry, const Reproducer *reproducer, Error *error) {
     Text source = {0};
-    text_printf(&source, "/* Reproduces %s, which assay " ASSAY_VERSION " found on %s.\n *\n",
-                trial_case(&inquiry->shrunk), record_string(inquiry->first.job.target, "id", ""));
+    text_printf(&source, "/* Reproduces %s, which assay " ASSAY_VERSION " found.\n *\n",
+                trial_case(&inquiry->shrunk));
     append_comment_line(&source, "Build: ", inquiry->command);
     append_comment_line(&source, "Run:   ", inquiry->invocation);
     text_printf(&source,
@@ -203,6 +207,91 @@ static bool write_source(const Inquiry *inquiry, const Reproducer *reproducer, E
     return ok;
 }
 
+/* Makes the program the inquiry's own, writes it, and tries it on the job's stack. */
+static bool adopt(Inquiry *inquiry, Reproducer *reproducer, const Job *job, Text *remark,
+                  Error *error) {
+    free(inquiry->source_file);
+    free(inquiry->command);
+    free(inquiry->invocation);
+    free(inquiry->output);
+    inquiry->source_file = string_copy(reproducer->file);
+    inquiry->command = string_copy(text_string(&reproducer->command));
+    inquiry->invocation = invocation_for(job);
+    inquiry->output = NULL;
+    inquiry->reproduces = false;
+    text_clear(remark);
+    const bool ok = write_source(inquiry, reproducer, error);
+    if (ok) {
+        try_program(inquiry, remark);
+    }
+    return ok;
+}
+
+/* What the program that is built launches on a good stack, a line each. */
+static void record_launches(const Inquiry *inquiry, const Job *good, StringList *launches) {
+    const char *recorder = embedded_text("resources/reproducer/record_launches.c.in");
+    char *source = string_printf("%s/recorder.c", inquiry->folder);
+    char *record = string_printf("%s/launches", inquiry->folder);
+    char *invocation = invocation_for(good);
+    Text output = {0}, lines = {0};
+    Error ignored;
+    if (file_write(source, recorder, strlen(recorder), &ignored) &&
+        run_in_folder(inquiry, "", "cc -std=gnu11 -shared -fPIC -o recorder.so recorder.c -ldl",
+                      SECONDS_TO_BUILD, &output) == 0 &&
+        run_in_folder(inquiry, "exec env LD_PRELOAD=./recorder.so LAUNCHES=launches ", invocation,
+                      SECONDS_TO_RUN, &output) == EXIT_GOOD &&
+        file_read(record, LARGEST_RECORD, &lines, &ignored)) {
+        list_split(launches, text_string(&lines), "\n");
+    }
+    run_in_folder(inquiry, "", "rm -f recorder.c recorder.so launches", SECONDS_TO_RUN, &output);
+    text_free(&lines);
+    text_free(&output);
+    free(invocation);
+    free(record);
+    free(source);
+}
+
+static void reproducer_free(Reproducer *reproducer) {
+    text_free(&reproducer->source);
+    text_free(&reproducer->command);
+}
+
+/* The driver's engineers should need no library. The first of its launches that shows the fault
+ * alone takes the place of the library's program, which is kept if none does. */
+static bool do_without_library(Inquiry *inquiry, Reproducer *whole, Text *remark, Error *error) {
+    const Experiment *good = good_stack(inquiry);
+    const Job *job = &inquiry->shrunk.job;
+    if (!inquiry->reproduces || !inquiry->clears_good_stack ||
+        inquiry->conclusion.layer != LAYER_DRIVER || whole->real == NULL ||
+        !string_equal(record_string(job->target, "api", ""), "opencl")) {
+        return true;
+    }
+    StringList launches = {0};
+    record_launches(inquiry, &good->trial.job, &launches);
+    Job bare = *job; /* borrowed */
+    bare.library = NULL;
+    bool ok = true, replaced = false, found = false;
+    for (size_t i = 0;
+         ok && !found && i < launches.count && i < MOST_LAUNCHES && inquiry_time_left(inquiry) > 0;
+         i++) {
+        json_t *launch = json_loads(launches.items[i], 0, NULL);
+        Reproducer replay = {0};
+        if (replay_print(job, launch, whole->real, &replay)) {
+            ok = adopt(inquiry, &replay, &bare, remark, error);
+            replaced = true;
+            found = inquiry->reproduces && inquiry->clears_good_stack;
+        }
+        reproducer_free(&replay);
+        json_decref(launch);
+    }
+    list_free(&launches);
+    if (found) {
+        text_printf(remark, ". It holds one kernel of %s, and needs no library",
+                    record_string(job->library, "name", ""));
+    }
+    return ok && (found || !replaced || adopt(inquiry, whole, job, remark, error));
+}
+
 bool inquiry_reproduce(Inquiry *inquiry, Error *error) {
     if (!make_folder(inquiry, error)) {
         return false;
@@ -214,19 +303,13 @@ bool inquiry_reproduce(Inquiry *inquiry, Error *error) {
     bool ok = true;
     if (suite->reproduce != NULL &&
         suite->reproduce(&inquiry->shrunk.job, inquiry->shrunk.result, &reproducer, &cause)) {
-        inquiry->source_file = string_copy(reproducer.file);
-        inquiry->command = text_release(&reproducer.command);
-        inquiry->invocation = invocation_for(&inquiry->shrunk.job);
-        ok = write_source(inquiry, &reproducer, error);
-        if (ok) {
-            try_program(inquiry, &remark);
-        }
+        ok = adopt(inquiry, &reproducer, &inquiry->shrunk.job, &remark, error) &&
+             do_without_library(inquiry, &reproducer, &remark, error);
     } else {
         text_printf(&remark, "No stand-alone program could be written: %s", cause.message);
     }
     text_append(&remark, ".");
     inquiry->reproducer_remark = text_release(&remark);
-    text_free(&reproducer.source);
-    text_free(&reproducer.command);
+    reproducer_free(&reproducer);
     return ok;
 }

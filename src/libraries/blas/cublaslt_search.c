@@ -3,6 +3,7 @@
 #include "libraries/blas/cublaslt.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 
 #include <string.h>
 
@@ -52,6 +53,7 @@ typedef struct {
     Values values[KNOB_COUNT];
     BlasConfiguration next;
     ConfigurationList *list;
+    Random random;
 } Sweep;
 
 static uint32_t capability(const Sweep *sweep, int attribute) {
@@ -116,37 +118,85 @@ static bool suits_arrays(const Sweep *sweep) {
     return suits;
 }
 
-static void keep_if_accepted(Sweep *sweep) {
+static bool is_accepted(Sweep *sweep) {
     const LtProblem *problem = sweep->problem;
     void *const *objects = problem->objects;
-    LtHeuristicResult result;
-    if (problem->lt->MatmulAlgoCheck(problem->handle, objects[LT_PRODUCT], objects[0], objects[1],
-                                     objects[2], objects[3], sweep->next.opaque, &result) == 0 &&
-        result.workspace <= LARGEST_WORKSPACE) {
-        sweep->next.workspace = result.workspace;
+    const int64_t *knobs = sweep->next.knobs;
+    /* A split needs a reduction, and no cluster shape has the number 1. */
+    bool accepted = (knobs[KNOB_SPLIT] > 1) == (knobs[KNOB_REDUCTION] != REDUCTION_NONE) &&
+                    knobs[KNOB_CLUSTER] != 1;
+    for (BlasKnob knob = KNOB_TILE; accepted && knob < KNOB_COUNT; knob++) {
+        accepted = problem->lt->MatmulAlgoConfigSetAttribute(sweep->next.opaque, (int)knob,
+                                                             &knobs[knob], lt_knob_size(knob)) == 0;
+    }
+    LtHeuristicResult result = {0};
+    accepted = accepted && problem->lt->MatmulAlgoCheck(
+                               problem->handle, objects[LT_PRODUCT], objects[0], objects[1],
+                               objects[2], objects[3], sweep->next.opaque, &result) == 0;
+    sweep->next.workspace = result.workspace;
+    return accepted && result.workspace <= LARGEST_WORKSPACE;
+}
+
+static bool keep_if_accepted(Sweep *sweep) {
+    const bool accepted = is_accepted(sweep);
+    if (accepted) {
         append(sweep->list, &sweep->next);
+    }
+    return accepted;
+}
+
+/* The first choose a kernel, and the others how it is run. */
+static const BlasKnob order[] = {KNOB_TILE,  KNOB_STAGES,    KNOB_INNER,   KNOB_CLUSTER,
+                                 KNOB_SPLIT, KNOB_REDUCTION, KNOB_SWIZZLE, KNOB_CUSTOM};
+enum { KERNEL_KNOBS = 4, DRAWS_TO_A_KERNEL = 2, MOST_COMBINATIONS = 200000 };
+
+/* Runs the kernel plainly, and with a few draws of the other knobs, each of them split if it can
+ * be. */
+static void draw_settings(Sweep *sweep) {
+    int64_t *knobs = sweep->next.knobs;
+    for (size_t i = KERNEL_KNOBS; i < COUNT_OF(order); i++) {
+        knobs[order[i]] = sweep->values[order[i]].items[0];
+    }
+    if (!keep_if_accepted(sweep)) {
+        return;
+    }
+    for (int draw = 0; draw < DRAWS_TO_A_KERNEL; draw++) {
+        for (size_t i = KERNEL_KNOBS; i < COUNT_OF(order); i++) {
+            const Values *values = &sweep->values[order[i]];
+            const size_t least =
+                (order[i] == KNOB_SPLIT || order[i] == KNOB_REDUCTION) && values->count > 1;
+            knobs[order[i]] =
+                values->items[least + random_below(&sweep->random, values->count - least)];
+        }
+        if (!keep_if_accepted(sweep)) {
+            knobs[KNOB_CUSTOM] = sweep->values[KNOB_CUSTOM].items[0];
+            keep_if_accepted(sweep);
+        }
     }
 }
 
-/* Turns each knob from `knob` on through all of its values. */
-static void turn_knobs(Sweep *sweep, BlasKnob knob) {
-    int64_t *knobs = sweep->next.knobs;
-    if (knob == KNOB_COUNT) {
+/* Turns each knob from that place in the order on through all of its values. */
+static void turn_knobs(Sweep *sweep, size_t place, bool draws) {
+    if (place == COUNT_OF(order)) {
         keep_if_accepted(sweep);
-        return;
-    }
-    for (size_t i = 0; i < sweep->values[knob].count; i++) {
-        knobs[knob] = sweep->values[knob].items[i];
-        /* A split needs a reduction, and no cluster shape has the number 1. */
-        const bool senseless = (knob == KNOB_REDUCTION &&
-                                (knobs[KNOB_SPLIT] > 1) != (knobs[knob] != REDUCTION_NONE)) ||
-                               (knob == KNOB_CLUSTER && knobs[knob] == 1);
-        if (!senseless &&
-            sweep->problem->lt->MatmulAlgoConfigSetAttribute(
-                sweep->next.opaque, (int)knob, &knobs[knob], lt_knob_size(knob)) == 0) {
-            turn_knobs(sweep, knob + 1);
+    } else if (place == KERNEL_KNOBS && draws) {
+        draw_settings(sweep);
+    } else {
+        const Values *values = &sweep->values[order[place]];
+        for (size_t i = 0; i < values->count; i++) {
+            sweep->next.knobs[order[place]] = values->items[i];
+            turn_knobs(sweep, place + 1, draws);
         }
     }
+}
+
+/* Hopper's fastest algorithm has over a million, and asking about them all takes minutes. */
+static bool has_too_many_combinations(const Sweep *sweep) {
+    double combinations = 1;
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        combinations *= (double)sweep->values[order[i]].count;
+    }
+    return combinations > MOST_COMBINATIONS && sweep->of->knobs[KNOB_SPLIT] == EVERY;
 }
 
 void lt_sweep(const LtProblem *problem, const BlasSettings *of, ConfigurationList *list) {
@@ -167,7 +217,7 @@ void lt_sweep(const LtProblem *problem, const BlasSettings *of, ConfigurationLis
                                         sweep.next.opaque) == 0 &&
             suits_arrays(&sweep)) {
             list_values(&sweep);
-            turn_knobs(&sweep, KNOB_TILE);
+            turn_knobs(&sweep, 0, has_too_many_combinations(&sweep));
         }
     }
 }

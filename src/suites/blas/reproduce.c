@@ -108,6 +108,7 @@ static void write_source(const BlasProblem *problem, const Job *job, const json_
                "\nstatic void prepare(void) {\n    open_library();\n}\n\nstatic int run_once(int "
                "run) {\n%s}\n",
                body.data);
+    reproducer->real = reproducer_real(problem->test.of.element.part);
     reproducer_finish(&draft, job->target, job->repeat, reproducer);
     text_free(&body);
 }

@@ -239,7 +239,8 @@ static bool run_case(CaseRun *run, Error *error) {
                       job->target, error)) {
         return false;
     }
-    harness_announce(run->harness, run->name, "planning");
+    harness_announce_slow(run->harness, run->name, "planning",
+                          run->problem.test.of.sweep ? 600 : 0);
     ConfigurationList list = {0};
     opened = opened || provider->open(run->harness->device, job->library, error);
     bool ok =

@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { RUNS_AT_LEAST = 3 };
+enum { RUNS_AT_LEAST = 3, LONGEST_LISTED = 256 };
 
 typedef struct {
     const char *name;
@@ -85,13 +85,58 @@ static uint64_t worst_point(const FftProblem *problem, const json_t *worst) {
     return point;
 }
 
+static FftData data_of(const FftCase *fft_case, const json_t *result) {
+    FftData kinds[FFT_DATA_COUNT];
+    fft_signal_kinds(fft_case, kinds);
+    return fft_failing_data(result) != FFT_DATA_ANY ? fft_failing_data(result) : kinds[0];
+}
+
+static void add_limits(const FftProblem *problem, Draft *draft) {
+    draft_part(draft, "", "#define POISON %#" PRIx32 "u\n#define LIMIT %.17g\n",
+               (uint32_t)poison_tagged_nan(problem->type, 0),
+               FFT_RATIO_LIMIT * fft_epsilon(problem->type) * fft_stages(problem));
+}
+
+/* Most failures shrink to one short transform in the plainest layout, whose input can be listed. */
+static bool add_short_check(const Job *job, const json_t *result, const FftCase *fft_case,
+                            Draft *draft) {
+    const FftProblem *problem = &fft_case->problem;
+    bool plain = words_have("wrong-value accuracy not-finite untouched",
+                            record_string(result, "kind", "none")) &&
+                 problem->rank == 1 && problem->batch == 1 &&
+                 fft_points(problem) <= LONGEST_LISTED &&
+                 number_size(problem->type) >= sizeof(float);
+    for (FftSide side = 0; side < FFT_SIDES; side++) {
+        plain = plain && problem->layouts[side].strides[0] == 1 && !problem->layouts[side].planar &&
+                !problem->callbacks[side];
+    }
+    if (!plain) {
+        return false;
+    }
+    FftSignal signal = fft_signal_new(problem, job->seed, FFT_REFERENCE_LONG_DOUBLE);
+    plain = fft_signal_select(&signal, data_of(fft_case, result), &(Error){0});
+    Text values = {0};
+    for (uint64_t index[FFT_RANK_MAX] = {0}; plain && *index < fft_elements(problem, FFT_INPUT);
+         ++*index) {
+        const FftMember member = fft_signal_member(&signal, 0);
+        const FftSample x = fft_signal_input(&signal, &member, index);
+        text_append(&values, *index % 2 == 0 ? "\n   " : "");
+        text_printf(&values, fft_is_real(problem, FFT_INPUT) ? " %a," : " %a, %a,", x.re, x.im);
+    }
+    if (plain) {
+        draft_part(draft, "", "\nstatic const real input[] = {%s\n};\n", text_string(&values));
+        add_limits(problem, draft);
+        draft_template(draft, "fft/short_check.c.in");
+    }
+    text_free(&values);
+    fft_signal_free(&signal);
+    return plain;
+}
+
 static void add_check(const Job *job, const json_t *result, const FftCase *fft_case,
                       bool input_kept, Draft *draft) {
     const FftProblem *problem = &fft_case->problem;
-    FftData kinds[FFT_DATA_COUNT];
-    fft_signal_kinds(fft_case, kinds);
-    const FftData data =
-        fft_failing_data(result) != FFT_DATA_ANY ? fft_failing_data(result) : kinds[0];
+    const FftData data = data_of(fft_case, result);
     const json_t *worst = json_object_get(result, "worst");
     const double amplitude = fft_signal_amplitude(problem, data);
     draft_part(draft, "", "\n/* The data is \"%s\". */\n", fft_data_name(data));
@@ -110,11 +155,10 @@ static void add_check(const Job *job, const json_t *result, const FftCase *fft_c
     define_all(draft, macros, COUNT_OF(macros));
     /* No bin can be larger than the sum of the inputs. */
     const double highest = 2 * amplitude * (double)(fft_points(problem) * fft_scale(problem));
-    draft_part(draft, "", "#define POISON %#" PRIx32 "u\n",
-               (uint32_t)poison_tagged_nan(problem->type, 0));
-    draft_part(draft, "", "#define AMPLITUDE %a\n#define PEAK %a\n#define LIMIT %.17g\n", amplitude,
-               record_number(worst, "peak", highest),
-               FFT_RATIO_LIMIT * fft_epsilon(problem->type) * fft_stages(problem));
+    draft_part(draft, "", "#define AMPLITUDE %a\n#define PEAK %a\n", amplitude,
+               record_number(worst, "peak", highest));
+    add_limits(problem, draft);
+    draft_template(draft, "fft/check.c.in");
 }
 
 void fft_print_calls(const Job *job, const FftProblem *problem, Text *code) {
@@ -146,9 +190,11 @@ bool fft_reproduce(const Job *job, const json_t *result, Reproducer *reproducer,
     reproducer_add_device(&draft, job->target);
     draft_template(&draft, "fft/arrays.c.in");
     library->fft->add_calls(problem, job->library, &draft);
-    add_check(job, result, &fft_case, library->fft->input_promise(problem, job->library) != NULL,
-              &draft);
-    draft_template(&draft, "fft/check.c.in");
+    if (!add_short_check(job, result, &fft_case, &draft)) {
+        add_check(job, result, &fft_case,
+                  library->fft->input_promise(problem, job->library) != NULL, &draft);
+    }
+    reproducer->real = reproducer_real(problem->type);
     reproducer_finish(&draft, job->target, fft_larger(job->repeat, RUNS_AT_LEAST), reproducer);
     return true;
 }
