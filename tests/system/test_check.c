@@ -1,6 +1,7 @@
 /* One clear answer: `check`, --fail-on, --rerun and --bisect. */
 
-#include "support/support.h"
+#include "report/output.h"
+#include "support/stored.h"
 
 #include <string.h>
 
@@ -36,6 +37,43 @@ static void a_node_is_good_bad_or_incomplete(void **state) {
     assert_contains(ran.out, "verdict=\"bad\"} 1");
 }
 
+static void a_planted_fault_makes_a_good_device_bad(void **state) {
+    (void)state;
+    const char *icd = need_icd("intel");
+    Ran ran = shell("assay check --icd %s --on opencl --lib fftw --plant chip-flipped-bit", icd);
+    assert_exit(&ran, 1);
+    assert_contains(ran.out, "(planted) work-group ");
+    ran = shell(CHECK "--plant math-odd-patterns");
+    assert_contains(ran.out, "host  bad  math.exp.f32: (planted)");
+}
+
+static void promtool_accepts_any_name_of_a_device(void **state) {
+    (void)state;
+    const char *promtool = need_stack("promtool", "usr/bin/promtool");
+    write_stored(
+        "odd", RUN(""),
+        "{'type':'target','id':'cuda:0','api':'cuda','device':'a \\'GPU\\'\\nand \\\\ more'}",
+        RESULT("math.sin.f32", "cuda:0", "Pass", ""), END, NULL);
+    Store store = {0};
+    Error error;
+    assert_true(store_load_one(&store, "odd", &error) &&
+                output_write("metrics", write_prometheus, &store, &error));
+    store_free(&store);
+    const Ran ran = shell("%s check metrics <metrics && cat metrics", promtool);
+    assert_exit(&ran, 0);
+    assert_contains(ran.out, "device=\"a \\\"GPU\\\"\\nand \\\\ more\"");
+}
+
+static void a_budget_takes_every_suite_and_type_in_turn(void **state) {
+    (void)state;
+    const Ran ran = shell("assay run solver blas --tier standard --lib lapack:reference --lib "
+                          "blas:reference --jobs 2 --budget 2 --out cut >&2; "
+                          "grep '\"result\"' cut/results.jsonl | cut -d '\"' -f 8 | cut -d . -f "
+                          "1,3 | sort -u | xargs");
+    assert_contains(ran.out, "blas.c32 blas.c64");
+    assert_contains(ran.out, "solver.c32 solver.c64 solver.f32 solver.f64");
+}
+
 static void findings_are_gated_by_impact_and_run_again(void **state) {
     (void)state;
     const char *pocl = need_pocl_3_1();
@@ -68,5 +106,8 @@ static void git_bisect_passes_over_a_driver_that_does_not_load(void **state) {
     assert_contains(strstr(ran.out, "# first bad commit"), "bad 6");
 }
 
-TEST_MAIN(TEST(a_node_is_good_bad_or_incomplete), TEST(findings_are_gated_by_impact_and_run_again),
+TEST_MAIN(TEST(a_planted_fault_makes_a_good_device_bad),
+          TEST(promtool_accepts_any_name_of_a_device),
+          TEST(a_budget_takes_every_suite_and_type_in_turn), TEST(a_node_is_good_bad_or_incomplete),
+          TEST(findings_are_gated_by_impact_and_run_again),
           TEST(git_bisect_passes_over_a_driver_that_does_not_load))

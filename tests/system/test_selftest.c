@@ -18,9 +18,9 @@ static bool was_tried(const json_t *records, const char *plant) {
 static void every_plant_is_tried_and_none_is_missed(void **state) {
     (void)state;
     need_file("/usr/lib/*/libfftw3.so.3");
-    const Ran devices = shell(
-        "assay selftest math convert int atomic collective program --on opencl --icd %s --out a",
-        need_icd("intel"));
+    const Ran devices = shell("assay selftest math convert int atomic collective program chip --on "
+                              "opencl --icd %s --out a",
+                              need_icd("intel"));
     assert_exit(&devices, 0);
     const Ran flushing =
         shell("assay selftest 'math-flush-*' --on opencl --icd %s --out b", need_icd("rusticl"));
@@ -29,7 +29,11 @@ static void every_plant_is_tried_and_none_is_missed(void **state) {
                            "--lib fftw --lib lapack=%s --out c",
                            need_file("/usr/lib/*/lapack/liblapack.so.3"));
     assert_exit(&host, 0);
-    shell("cat [abc]/results.jsonl >all.jsonl");
+    const Ran overloads = shell(
+        "assay selftest math-return-type math-complex-constant --on sycl --sycl-cxx %s --out d",
+        need_stack("sycl", "bin/icpx"));
+    assert_exit(&overloads, 0);
+    shell("cat [abcd]/results.jsonl >all.jsonl");
     const json_t *records = read_records("all.jsonl");
     for (const Suite *const *suite = suites; *suite != NULL; suite++) {
         for (const Plant *plant = (*suite)->plants; plant != NULL && plant->name != NULL; plant++) {

@@ -1,4 +1,5 @@
 #include "support/support.h"
+#include <string.h>
 
 /* The verdict for the first target, and in `rest` those of the others. */
 static const json_t *ask(const char *arguments, int status, const json_t **rest) {
@@ -74,14 +75,23 @@ static void a_library_that_fails_on_one_driver_is_cleared(void **state) {
     need_file("/usr/include/clFFT.h");
     const char *good = need_icd("pocl6");
     const json_t *other = NULL;
-    const json_t *verdict = ask(
-        shell("printf %%s 'fft.c2r.f64.70 --lib clfft --icd %s --icd %s'", need_icd("pocl7"), good)
-            .out,
-        1, &other);
+    const json_t *verdict =
+        ask(shell("printf %%s 'fft.c2r.f64.70 --lib clfft --icd secret=%s --icd %s'",
+                  need_icd("pocl7"), good)
+                .out,
+            1, &other);
     assert_blames(verdict, "driver", "work-group-compiler");
     assert_contains(record_string(verdict, "verdict", ""), "POCL_WORK_GROUP_METHOD");
     assert_blames(other, "none", "");
     assert_reproduces(verdict, on_driver(good));
+    assert_int_equal(shell("grep -i -e '#include.*clfft' -e dlopen upstream/reproducer.c").status,
+                     1);
+    assert_string_equal(record_string(verdict, "build", ""),
+                        "cc -O1 -o reproducer reproducer.c -lOpenCL -lm");
+    const char *report = shell("cat '%s'", record_string(verdict, "report", "")).out;
+    assert_contains(report, "# pocl 7.1: a wrong result in fft.c2r.f64.70\n");
+    assert_null(strstr(report, need_stack("pocl7", "")));
+    assert_null(strstr(report, "secret"));
 }
 
 static const json_t *checker_of(const json_t *verdict) {

@@ -60,6 +60,7 @@ static void the_node_that_disagrees_is_named(void **state) {
     assert_exit(&ran, 1);
     assert_contains(ran.out, "Outlier  cuda:0@c (H100) disagrees with its 2 like targets");
     assert_lacks(ran.out, "Outlier  cuda:0@a");
+    assert_true(string_ends_with(ran.out, "Odd node  c: it differs from its peers in 1 case\n"));
 
     write_cluster(GPU("cuda:0", "c", "12", ""), SIN("Fail", "2"));
     ran = shell("assay merge c --out joined");
