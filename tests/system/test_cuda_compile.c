@@ -74,7 +74,8 @@ static void a_wrong_tool_or_architecture_is_refused(void **state) {
 static void amds_hiprtc_compiles_every_suite(void **state) {
     (void)state;
     const Ran ran =
-        assay_run("--on hip --hip %s --compile-only --arch gfx90a math convert int atomic "
+        assay_run("--on hip --hip %s --compile-only --arch gfx90a --expect-known math convert int "
+                  "atomic chip "
                   "--exclude '*.const' --exclude '*.O0' --exclude '*.fast' --exclude '*.ftz'",
                   need_stack("hip", "lib"));
     assert_exit(&ran, 0);

@@ -94,7 +94,8 @@ static void nvrtc_compiles_every_function(void **state) {
     (void)state;
     const Ran ran = assay_run("math convert int --tier standard %s --arch "
                               "sm_90 --exclude '*.const*' --exclude '*.O0*' --exclude '*.fast*' "
-                              "--exclude '*.ftz*' --exclude '*.jit' --exclude '*.ptxas'",
+                              "--exclude '*.ftz*' --exclude '*.jit' --exclude '*.ptxas' --exclude "
+                              "'*.nvcc' --exclude '*.clang'",
                               need_cuda_compiler());
     assert_exit(&ran, 0);
     assert_int_equal(count_status(&ran, "Pass"), 0);

@@ -147,8 +147,42 @@ static void the_search_climbs_to_what_sampling_misses(void **state) {
     assert_false(record_flag(result_of(&searched, "math.cbrt.f64"), "exhaustive"));
 }
 
-TEST_MAIN(TEST(one_wrong_input_is_found), TEST(many_failures_are_counted_exactly),
-          TEST(the_coarse_screen_counts_as_the_host_does),
+static void the_device_and_the_host_search_alike(void **state) {
+    (void)state;
+    static const char *const names[] = {"math.log.f64", "math.sin.f64", "math.hypot.f32"};
+    const char *icd = need_icd("pocl");
+    const Ran device =
+        assay_run("math.{log,sin}.f64 math.hypot.f32 --tier full --icd %s --judge device", icd);
+    const Ran host =
+        assay_run("math.{log,sin}.f64 math.hypot.f32 --tier full --icd %s --judge host", icd);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const json_t *one = result_of(&device, names[i]), *other = result_of(&host, names[i]);
+        assert_string_equal(record_string(one, "judge", ""), "device");
+        assert_string_equal(record_string(other, "judge", ""), "host");
+        assert_true(json_equal(json_object_get(one, "worst"), json_object_get(other, "worst")));
+        assert_true(json_equal(json_object_get(one, "ranges"), json_object_get(other, "ranges")));
+    }
+}
+
+static void the_device_finds_a_rare_error_in_a_narrow_band(void **state) {
+    (void)state;
+    write_file("band.cl", "double band(double x) {\n"
+                          "    const bool hit = x > 1.25 && x < 1.252 && as_ulong(x) * "
+                          "0x9e3779b97f4a7c15UL >> 52 == 0;\n"
+                          "    return sqrt(x) * (hit ? 1 + 0x1p-48 : 1);\n}\n");
+    const char *options = "math.sqrt.f64 --impl band.cl --max-ulp 1 --range 1:2";
+    const Ran sampled = assay_run("%s --icd %s --tier standard", options, need_icd("pocl"));
+    assert_status(&sampled, "math.sqrt.f64", "Pass");
+    const Ran searched =
+        assay_run("%s --icd %s --tier full --judge device", options, need_icd("pocl"));
+    assert_status(&searched, "math.sqrt.f64", "Fail");
+    assert_string_equal(record_string(result_of(&searched, "math.sqrt.f64"), "judge", ""),
+                        "device");
+}
+
+TEST_MAIN(TEST(the_device_and_the_host_search_alike),
+          TEST(the_device_finds_a_rare_error_in_a_narrow_band), TEST(one_wrong_input_is_found),
+          TEST(many_failures_are_counted_exactly), TEST(the_coarse_screen_counts_as_the_host_does),
           TEST(open_inputs_come_back_from_the_device), TEST(a_plateau_at_the_limit_is_settled),
           TEST(a_conversion_that_breaks_ties_wrongly_fails_on_each),
           TEST(pairs_of_integers_are_swept), TEST(a_blind_screen_is_caught_and_the_host_judges),

@@ -15,7 +15,7 @@ static void nvcc_and_clang_compile_every_suite(void **state) {
     static const char *const builds[] = {"nvcc", "clang", "O0.clang.ptxas"};
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         const Ran ran = assay_run(
-            "%s --build %s math.llrint.{f32,i32}.std math.sin.{f16,bf16,f64} math.sqrt.c64 "
+            "%s --build %s math.llrint.{f32,f64}.std math.sin.{f16,bf16,f64} math.sqrt.c64 "
             "convert.f32.i32.rtz int.clz.u64 "
             "atomic.add.f32.global.special collective.shuffle.u32.sub_group program.flow.1",
             compilers(), builds[i]);
@@ -70,7 +70,7 @@ static void hip_executes_with_amds_math_library(void **state) {
     need_file("/usr/bin/clang-19");
     setenv("STAND_IN_HIPRTC", need_stack("hip", "lib/libhiprtc.so.6"), true);
     const Ran ran =
-        assay_run("--on hip --hip %s math.{exp,sin,pow,erf,tgamma}.f32 math.{log,tan,lgamma}.f64 "
+        assay_run("--on hip --hip %s math.{exp,sin,pow,erf,tgamma}.f32 math.{log,cbrt,atan2}.f64 "
                   "math.add.f16 math.mul.c32 "
                   "math.llrint.f32.std convert.f32.i32.rte int.clz.u64 program.int.1 chip.shared",
                   need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so"));

@@ -32,7 +32,7 @@ static void impact_follows_from_the_facts(void **state) {
          IMPACT_HIGH},
         {"'status':'ExpectedFail','observed':'Fail','kind':'overrun'", IMPACT_HIGH},
         {"'status':'Fail','kind':'special-value','ordinary':'high'", IMPACT_HIGH},
-        {"'status':'Fail','kind':'wrong-value','worst':{'got':'-0','want':'0'}", IMPACT_LOW},
+        {"'status':'Fail','kind':'zero-sign','worst':{'got':'-0','want':'0'}", IMPACT_LOW},
         {"'status':'Warn','kind':'wrong-value'", IMPACT_LOW},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -12,7 +12,7 @@ static void stored_format_1_still_opens(void **state) {
     assert_contains(ran.out, "Fail  math.tgamma.f32\n"
                              "  input    -0x1.17f4p+5      (-34.99414)\n");
     assert_contains(ran.out, "27.94 ULP; 12 of 1,048,576 values wrong");
-    assert_contains(ran.out, "ULP values for single precision (specified)");
+    assert_contains(ran.out, "ULP values for single precision\n           (specified)");
     assert_contains(ran.out, "assay run math.tgamma.f32 --on opencl:pocl:0\n");
 
     ran = shell("cd " FIXTURES " && assay diff pocl-6.0 pocl-7.1");

@@ -258,17 +258,17 @@ static void check_rays(const char *name, double low, double high) {
         }
         Ray ray;
         ray_fit(operation, row, operation->operand_count == 2 ? i % 2 : 0,
-                type == TYPE_F64 ? 5000001 : 1, &ray);
+                type == TYPE_F64 ? 5000001 : 1, i % 3 == 0 ? 1 << 17 : RAY_POINTS, &ray);
         if (!ray.fitted) {
             continue;
         }
         fitted++;
-        const uint32_t point = (uint32_t)random_below(&random, RAY_POINTS);
+        const uint32_t point = (uint32_t)random_below(&random, ray.points);
         uint64_t results[RESULTS_MAX] = {0};
         ray_row(operation, &ray, point, row);
         results[0] =
             judging_verdict(operation, row, results).want[0] + random_below(&random, 7) - 3;
-        assert_true(fabs(ray_error(operation, &ray, point, results) -
+        assert_true(fabs(f64_from_bits(ray_error_bits(operation, &ray, point, results)) -
                          judging_verdict(operation, row, results).ulp) < 0x1p-7);
     }
     assert_in_range(fitted, 95, 100);

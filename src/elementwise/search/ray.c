@@ -10,11 +10,12 @@ enum {
     TURN_PRECISION = 1152, /* reaches 64 bits below the point of any f64 */
     MOST_TRIES = 3,
     CHECKED_POINT = 511,
+    MOST_POINTS_FAR_OUT = 1 << 14, /* more would take a stride that leaves the binade */
 };
 
 #define TOLERANCE 0x1p-10 /* ULP */
 
-static const uint32_t nodes[RAY_NODES] = {39, 316, 707, 984}; /* Chebyshev's */
+static const uint32_t chebyshev[RAY_NODES] = {39, 316, 707, 984}; /* of RAY_POINTS */
 
 void ray_row(const Operation *operation, const Ray *ray, uint32_t point, uint64_t *row) {
     memcpy(row, ray->start, operation->operand_count * sizeof *row);
@@ -36,12 +37,6 @@ static void exact_at(const Operation *operation, const Ray *ray, uint32_t result
     operation->class->exact(operation, result, value, operands);
 }
 
-static double rest_at(const RayCurve *curve, uint32_t point) {
-    const double t = point;
-    const double *c = curve->terms;
-    return c[0] + (t - nodes[0]) * (c[1] + (t - nodes[1]) * (c[2] + (t - nodes[2]) * c[3]));
-}
-
 /* The exponent of a value's binade, within the type's normal ones. */
 static int binade_of(NumberType type, double value) {
     uint64_t bits;
@@ -54,7 +49,7 @@ static int binade_of(NumberType type, double value) {
 /* What `value` has beyond the curve's lead, in its unit. */
 static double take_rest(const RayCurve *curve, mpfr_ptr value) {
     mpfr_sub_d(value, value, curve->lead, MPFR_RNDN);
-    mpfr_mul_2si(value, value, -curve->scale, MPFR_RNDN);
+    mpfr_mul_2si(value, value, ilogb(curve->to_ulp[0]) + ilogb(curve->to_ulp[1]), MPFR_RNDN);
     return mpfr_get_d(value, MPFR_RNDN);
 }
 
@@ -64,18 +59,28 @@ static double fit_curve(const Operation *operation, Ray *ray, uint32_t result) {
     const NumberType type = operation->results[result];
     RayCurve *curve = &ray->curves[result];
     MPFR_DECL_INIT(value, VALUE_PRECISION);
-    exact_at(operation, ray, result, CHECKED_POINT, value);
+    const uint32_t stretch = ray->points / RAY_POINTS;
+    exact_at(operation, ray, result, CHECKED_POINT * stretch, value);
     curve->lead = mpfr_get_d(value, MPFR_RNDN);
     if (!(fabs(curve->lead) < number_to_double(type, number_largest(type)))) {
         return NAN;
     }
-    curve->binade = binade_of(type, curve->lead);
-    curve->scale = curve->binade + 1 - (int)number_formats[type].precision;
+    const int binade = binade_of(type, curve->lead),
+              fraction_bits = (int)number_formats[type].precision - 1;
+    const int up = fraction_bits - binade;
+    curve->to_ulp[0] = ldexp(1, up / 2);
+    curve->to_ulp[1] = ldexp(1, up - up / 2);
+    curve->lead_in_ulp = ldexp(curve->lead, up);
+    curve->lead_exponent = 1023 + fraction_bits;
+    curve->least_exponent = curve->lead_exponent + number_formats[type].min_exponent - binade;
+    double nodes[RAY_NODES];
     const double checked = take_rest(curve, value);
     for (int i = 0; i < RAY_NODES; i++) {
-        exact_at(operation, ray, result, nodes[i], value);
+        nodes[i] = chebyshev[i] * stretch;
+        exact_at(operation, ray, result, chebyshev[i] * stretch, value);
         curve->terms[i] = take_rest(curve, value);
     }
+    memcpy(curve->nodes, nodes, sizeof curve->nodes);
     const double rounding = 0x1p-51 * fabs(curve->terms[0]);
     for (int order = 1; order < RAY_NODES; order++) {
         for (int i = RAY_NODES - 1; i >= order; i--) {
@@ -83,7 +88,8 @@ static double fit_curve(const Operation *operation, Ray *ray, uint32_t result) {
                 (curve->terms[i] - curve->terms[i - 1]) / (nodes[i] - nodes[i - order]);
         }
     }
-    const double misfit = (fabs(rest_at(curve, CHECKED_POINT) - checked) + rounding) / TOLERANCE;
+    const double misfit =
+        (fabs(curve_rest(curve, CHECKED_POINT * stretch) - checked) + rounding) / TOLERANCE;
     return isnan(misfit) ? INFINITY : misfit;
 }
 
@@ -92,7 +98,7 @@ static double fit_curves(const Operation *operation, Ray *ray) {
     for (uint32_t k = 0; k < operation->result_count && !(worst > 1); k++) {
         const double misfit =
             number_is_float(operation->results[k]) ? fit_curve(operation, ray, k) : NAN;
-        ray->curves[k].is_real = !isnan(misfit);
+        ray->is_real[k] = !isnan(misfit);
         worst = fmax(worst, misfit);
     }
     return worst;
@@ -100,7 +106,7 @@ static double fit_curves(const Operation *operation, Ray *ray) {
 
 /* Far out, neighbouring f64 values are whole turns apart. But some stride is nearly a whole number
  * of turns, and along it a periodic function is smooth: a continued fraction finds that stride. */
-static uint64_t stride_of_whole_turns(Period period, double x) {
+static uint64_t stride_of_whole_turns(Period period, double x, uint32_t points) {
     MPFR_DECL_INIT(turns, TURN_PRECISION);
     if (period == PERIOD_TWO_PI) {
         mpfr_const_pi(turns, MPFR_RNDN);
@@ -113,7 +119,7 @@ static uint64_t stride_of_whole_turns(Period period, double x) {
     mpfr_mul_2ui(turns, turns, 64, MPFR_RNDN);
     uint64_t rests[2] = {UINT64_MAX, (uint64_t)mpfr_get_uj(turns, MPFR_RNDZ)};
     uint64_t strides[2] = {0, 1};
-    while (rests[1] > UINT64_C(1) << 33) {
+    while (rests[1] > (UINT64_C(1) << 43) / points) {
         const uint64_t times = rests[0] / rests[1];
         const uint64_t rest = rests[0] % rests[1];
         const uint64_t stride = strides[0] + times * strides[1];
@@ -128,53 +134,55 @@ static uint64_t stride_of_whole_turns(Period period, double x) {
 static void aim(const Operation *operation, const uint64_t *row, uint64_t stride, Ray *ray) {
     const uint64_t binade = UINT64_C(1)
                             << (number_formats[operation->operands[ray->moving]].precision - 1);
-    const uint64_t span = stride * (RAY_POINTS - 1);
+    const uint64_t span = stride * (ray->points - 1);
     const uint64_t place = row[ray->moving] % binade;
     memcpy(ray->start, row, operation->operand_count * sizeof *row);
-    ray->stride = span < binade ? stride : 0;
+    ray->stride = stride < binade / (ray->points - 1) ? stride : 0;
     if (ray->stride != 0) {
-        const uint64_t lead_in = stride * (RAY_POINTS / 2);
+        const uint64_t lead_in = stride * (ray->points / 2);
         const uint64_t first = place < lead_in ? 0 : place - lead_in;
         ray->start[ray->moving] += (first + span < binade ? first : binade - 1 - span) - place;
     }
 }
 
 void ray_fit(const Operation *operation, const uint64_t *row, uint32_t moving, uint64_t longest,
-             Ray *ray) {
+             uint32_t points, Ray *ray) {
     const NumberType type = operation->operands[moving];
     const double x = number_to_double(type, row[moving]);
     const bool far_out =
         operation->period != PERIOD_NONE && type == TYPE_F64 && fabs(x) >= 0x1p22 && isfinite(x);
-    uint64_t stride = far_out ? stride_of_whole_turns(operation->period, x) : longest;
+    ray->points = far_out && points > MOST_POINTS_FAR_OUT ? MOST_POINTS_FAR_OUT : points;
+    uint64_t stride = far_out ? stride_of_whole_turns(operation->period, x, ray->points) : longest;
     ray->moving = moving;
-    ray->fitted = false;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         aim(operation, row, stride, ray);
         const double misfit = ray->stride == 0 ? NAN : fit_curves(operation, ray);
         ray->fitted = misfit <= 1;
-        if (!(misfit > 1) || stride == 1 || far_out) {
-            return;
+        if (!(misfit > 1) || ((stride == 1 || far_out) && ray->points == RAY_POINTS)) {
+            break;
         }
         /* A cubic's error goes with the fourth power of the span. */
-        stride = (uint64_t)((double)stride / (2 * sqrt(sqrt(misfit)))) | 1;
+        double shorter = 2 * sqrt(sqrt(misfit));
+        const uint64_t before = stride;
+        stride = far_out ? stride : (uint64_t)((double)stride / shorter) | 1;
+        for (shorter *= (double)stride / (double)before;
+             (stride == 1 || far_out) && shorter > 1 && ray->points > RAY_POINTS;
+             ray->points /= 2) {
+            shorter /= 2;
+        }
     }
+    ray->points = ray->fitted ? ray->points : RAY_POINTS;
 }
 
-double ray_error(const Operation *operation, const Ray *ray, uint32_t point,
-                 const uint64_t *results) {
-    double worst = 0;
+uint64_t ray_error_bits(const Operation *operation, const Ray *ray, uint32_t point,
+                        const uint64_t *results) {
+    uint64_t worst = 0;
     for (uint32_t k = 0; k < operation->result_count; k++) {
-        const RayCurve *curve = &ray->curves[k];
-        if (curve->is_real) {
-            const NumberType type = operation->results[k];
-            const double rest = rest_at(curve, point);
-            const double excess = number_to_double(type, results[k]) - curve->lead;
-            const int binade =
-                binade_of(type, curve->lead + scale_by_power_of_two(rest, curve->scale));
-            double error = fabs(scale_by_power_of_two(excess, -curve->scale) - rest);
-            error = binade == curve->binade ? error : ldexp(error, curve->binade - binade);
-            worst = error <= worst ? worst : isnan(error) ? INFINITY : error;
-        }
+        const uint64_t error =
+            ray->is_real[k] ? curve_error_bits(&ray->curves[k], point,
+                                               number_to_double(operation->results[k], results[k]))
+                            : 0;
+        worst = error > worst ? error : worst;
     }
     return worst;
 }

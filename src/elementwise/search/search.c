@@ -8,9 +8,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/record.h"
-#include "elementwise/judging.h"
 #include "elementwise/search/guide.h"
-#include "elementwise/search/ray.h"
+#include "elementwise/search/volley.h"
+#include "elementwise/sweep/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,12 @@ enum {
     ROUNDS = 64,
     FEWEST_ROUNDS = 8,
     ORDINARY_COST = 10,
-    UNFITTED_POINTS = 4, /* of a ray that has no curve, for the judge */
+    /* On a GPU a point costs next to nothing beside the fit of its ray, and a budget has room for
+       more rays. */
+    GPU_RAYS = 4 * RAYS,
+    GPU_POINTS_EXPLORING = 1 << 14,
+    GPU_POINTS = 1 << 17,
+    GPU_POINTS_COSTLY = 1 << 19,
     RANDOM_ROWS = 48 * 256,
 };
 
@@ -33,10 +38,6 @@ typedef struct {
     uint64_t row[OPERANDS_MAX];
     uint32_t moving;
     uint64_t longest;
-    Ray ray;
-    uint32_t worst; /* point */
-    Verdict verdict;
-    uint32_t judged;
 } Shot;
 
 typedef struct {
@@ -46,9 +47,13 @@ typedef struct {
     SearchGuide guide;
     uint32_t movable[OPERANDS_MAX];
     uint32_t movable_count;
-    Shot shots[RAYS];
-    InputRows rows;
-    Outputs outputs;
+    bool long_rays;
+    size_t ray_count;
+    uint32_t points; /* the most that a ray of this round has */
+    Shot shots[GPU_RAYS];
+    Ray rays[GPU_RAYS];
+    Volley volley;
+    Tally *found;
     uint64_t swept_rays;
     uint64_t screened;
     double start;
@@ -56,23 +61,11 @@ typedef struct {
     uint32_t rounds;
 } Search;
 
-/* The lanes of one work-item come from different rays. */
-static size_t lane_of(const Search *search, size_t shot, uint32_t point) {
-    const uint32_t width = search->operation->width;
-    return (shot / width * RAY_POINTS + point) * width + shot % width;
-}
-
-static uint64_t *row_at(const Search *search, size_t lane) {
-    return search->rows.bits + lane * search->operation->operand_count;
-}
-
-static const uint64_t *results_at(const Search *search, size_t lane) {
-    return search->outputs.results + lane * search->operation->result_count;
-}
-
-/* A millionth of an f64's binade in all; every value of a narrower type. */
-static uint64_t draw_stride(NumberType type, Random *random) {
-    return type == TYPE_F64 ? (UINT64_C(1) << 22) + 2 * random_below(random, 1 << 21) + 1 : 1;
+/* A millionth of an f64's binade in all, or 16 times that for a long ray; every value of a narrower
+ * type. */
+static uint64_t draw_stride(const Search *search, NumberType type, Random *random) {
+    const uint64_t least = (UINT64_C(1) << (search->long_rays ? 36 : 32)) / search->points;
+    return type == TYPE_F64 ? least + 2 * random_below(random, least / 2) + 1 : 1;
 }
 
 /* Rays end to end, on either side of the worst input in turn. */
@@ -82,7 +75,7 @@ static void aim_local_sweep(Search *search, Shot *shot) {
     shot->longest = 1;
     memcpy(shot->row, search->guide.leads[0].row, sizeof shot->row);
     const NumberType type = search->operation->operands[shot->moving];
-    const uint64_t distance = (turn + 1) / 2 * RAY_POINTS;
+    const uint64_t distance = (turn + 1) / 2 * search->points;
     shot->row[shot->moving] =
         (shot->row[shot->moving] + (turn % 2 == 0 ? distance : -distance)) & number_mask(type);
     if (!compiled_admits(search->compiled, shot->row)) {
@@ -103,98 +96,60 @@ static void aim_shot(Search *search, double progress, Shot *shot) {
         guide_nearby(&search->guide, focus, shot->row);
     }
     shot->moving = search->movable[random_below(random, search->movable_count)];
-    shot->longest = draw_stride(search->operation->operands[shot->moving], random);
+    shot->longest = draw_stride(search, search->operation->operands[shot->moving], random);
 }
 
-/* A point that --range leaves out gives way to the row that the ray was aimed at. */
-static void lay_ray(void *context, size_t number, uint32_t thread) {
+/* A ray that leaves --range shrinks to the row that it was aimed at. */
+static void fit_ray(void *context, size_t number, uint32_t thread) {
     (void)thread;
     Search *search = context;
-    Shot *shot = &search->shots[number];
-    const OperandRange *range = &search->compiled->ranges[shot->moving];
-    ray_fit(search->operation, shot->row, shot->moving, shot->longest, &shot->ray);
-    for (uint32_t point = 0; point < RAY_POINTS; point++) {
-        uint64_t *row = row_at(search, lane_of(search, number, point));
-        ray_row(search->operation, &shot->ray, point, row);
-        if (range->given && !compiled_admits(search->compiled, row)) {
-            row[shot->moving] = shot->row[shot->moving];
-            shot->ray.fitted = false;
-        }
+    const Shot *shot = &search->shots[number];
+    Ray *ray = &search->rays[number];
+    uint64_t last[OPERANDS_MAX];
+    ray_fit(search->operation, shot->row, shot->moving, shot->longest, search->points, ray);
+    ray_row(search->operation, ray, ray->points - 1, last);
+    if (!compiled_admits(search->compiled, ray->start) ||
+        !compiled_admits(search->compiled, last)) {
+        *ray = (Ray){.moving = shot->moving, .points = RAY_POINTS};
+        memcpy(ray->start, shot->row, sizeof ray->start);
     }
-}
-
-static void judge_point(const Search *search, size_t number, uint32_t point, Shot *shot) {
-    const size_t lane = lane_of(search, number, point);
-    const Verdict verdict =
-        judging_verdict(search->operation, row_at(search, lane), results_at(search, lane));
-    if (shot->judged++ == 0 || verdict.outcome > shot->verdict.outcome ||
-        (verdict.outcome == shot->verdict.outcome && verdict.ulp > shot->verdict.ulp)) {
-        shot->verdict = verdict;
-        shot->worst = point;
-    }
-}
-
-static void screen_ray(void *context, size_t number, uint32_t thread) {
-    (void)thread;
-    Search *search = context;
-    Shot *shot = &search->shots[number];
-    shot->judged = 0;
-    if (!shot->ray.fitted) {
-        for (uint32_t i = 0; i < UNFITTED_POINTS; i++) {
-            judge_point(search, number, i * (RAY_POINTS / UNFITTED_POINTS), shot);
-        }
-        return;
-    }
-    uint32_t worst = 0;
-    double largest = -1;
-    for (uint32_t point = 0; point < RAY_POINTS; point++) {
-        const double error = ray_error(search->operation, &shot->ray, point,
-                                       results_at(search, lane_of(search, number, point)));
-        worst = error > largest ? point : worst;
-        largest = error > largest ? error : largest;
-    }
-    judge_point(search, number, worst, shot);
 }
 
 /* The histogram is left to the tier's sample, which is not biased toward the worst. */
-static void count_shot(Search *search, size_t number, Tally *found) {
-    const Shot *shot = &search->shots[number];
-    const size_t lane = lane_of(search, number, shot->worst);
-    const uint32_t own_lane = (uint32_t)(number % search->operation->width);
-    found->inputs += shot->verdict.outcome != OUTCOME_UNJUDGED;
-    tally_count_findings(found, &shot->verdict, 1);
-    tally_offer(found, search->operation, row_at(search, lane - own_lane), own_lane,
-                results_at(search, lane), &shot->verdict);
-    guide_note(&search->guide, row_at(search, lane), &shot->verdict);
-    search->screened += shot->ray.fitted ? RAY_POINTS : shot->judged;
+static void count_hit(void *context, const Ray *ray, const uint64_t *item, uint32_t lane,
+                      const uint64_t *results, const Verdict *verdict) {
+    Search *search = context;
+    search->found->inputs += verdict->outcome != OUTCOME_UNJUDGED;
+    tally_count_findings(search->found, verdict, 1);
+    tally_offer(search->found, search->operation, item, lane, results, verdict);
+    guide_note(&search->guide, item + (size_t)lane * search->operation->operand_count, verdict);
+    search->screened += ray->fitted ? ray->points : RAY_PARTS;
 }
 
-static bool run_rays(Search *search, double progress, Tally *found, Error *error) {
-    for (size_t number = 0; number < RAYS; number++) {
+static bool run_rays(Search *search, double progress, Error *error) {
+    search->points = !search->long_rays                        ? RAY_POINTS
+                     : progress < EXPLORING                    ? GPU_POINTS_EXPLORING
+                     : search->operation->cost > ORDINARY_COST ? GPU_POINTS_COSTLY
+                                                               : GPU_POINTS;
+    for (size_t number = 0; number < search->ray_count; number++) {
         aim_shot(search, progress, &search->shots[number]);
     }
-    parallel_for(RAYS, search->threads, lay_ray, search);
-    const Lanes lanes = {.rows = &search->rows, .count = search->rows.rows};
-    const bool ran = execute_lanes(search->compiled, &lanes, &search->outputs, error);
-    if (ran) {
-        parallel_for(RAYS, search->threads, screen_ray, search);
-        for (size_t number = 0; number < RAYS; number++) {
-            count_shot(search, number, found);
-        }
-    }
-    outputs_free(&search->outputs);
-    return ran;
+    parallel_for(search->ray_count, search->threads, fit_ray, search);
+    return volley_run(&search->volley, search->rays, search->ray_count, error);
 }
 
 /* --search random: what the guided search is measured against. */
-static bool run_random(Search *search, Tally *found, Error *error) {
-    InputRows rows = search->rows;
-    rows.rows = RANDOM_ROWS;
+static bool run_random(Search *search, Error *error) {
+    const uint32_t count = search->operation->operand_count;
+    InputRows rows = {memory_zeroed(RANDOM_ROWS, count * sizeof(uint64_t)), RANDOM_ROWS,
+                      .operand_count = count};
     for (size_t i = 0; i < rows.rows; i++) {
-        guide_anywhere(&search->guide, row_at(search, i));
+        guide_anywhere(&search->guide, rows.bits + i * count);
     }
     search->screened += rows.rows;
-    return compiled_judge(search->compiled, &rows, found, NULL, error);
+    const bool ran = compiled_judge(search->compiled, &rows, search->found, NULL, error);
+    free(rows.bits);
+    return ran;
 }
 
 static void search_open(Search *search, CompiledCase *compiled, const Tally *sampled) {
@@ -207,16 +162,23 @@ static void search_open(Search *search, CompiledCase *compiled, const Tally *sam
     search->seconds = BUDGET_USED * harness_seconds_left(compiled->harness);
     const uint32_t rounds =
         operation->cost > ORDINARY_COST ? ROUNDS * ORDINARY_COST / operation->cost : ROUNDS;
+    /* The rays depend on the target, and never on where they are screened. */
+    const bool takes = device_rays_take(operation);
+    search->long_rays = takes && target_has(job->target, HAS_GPU) &&
+                        target_has(job->target, HAS_FAST_F64) &&
+                        operation_dialect(job) != DIALECT_SYCL;
+    search->ray_count = search->long_rays && operation->cost <= ORDINARY_COST && search->seconds > 0
+                            ? GPU_RAYS
+                            : RAYS;
     search->rounds = rounds > FEWEST_ROUNDS ? rounds : FEWEST_ROUNDS;
+    search->volley = (Volley){compiled, .on_hit = count_hit, .context = search};
+    search->volley.on_device =
+        takes && job->plant == NULL && device_pass_applies(compiled, &search->volley.distrust);
     for (uint32_t k = 0; k < operation->operand_count; k++) {
         if (number_is_float(operation->operands[k])) {
             search->movable[search->movable_count++] = k;
         }
     }
-    search->rows =
-        (InputRows){.rows = (size_t)RAYS * RAY_POINTS, .operand_count = operation->operand_count};
-    search->rows.bits =
-        memory_zeroed(search->rows.rows, operation->operand_count * sizeof(uint64_t));
     guide_open(&search->guide, compiled);
     const Sample *samples[] = {sampled->has_largest ? &sampled->largest : NULL,
                                tally_worst(sampled, operation)};
@@ -242,21 +204,28 @@ bool search_run(CompiledCase *compiled, const Tally *sampled, Tally *found, json
     }
     const char *method = record_string(compiled->harness->job->options, "search", "guided");
     Search *search = memory_zeroed(1, sizeof *search);
+    search->found = found;
     search_open(search, compiled, sampled);
     bool ran = true;
     double progress = 0;
     for (uint32_t round = 0; ran && progress < 1 && search->movable_count > 0; round++) {
         progress = progress_at(search, round);
         harness_progress(compiled->harness, fmin(progress, 1));
-        ran = string_equal(method, "random") ? run_random(search, found, error)
-                                             : run_rays(search, progress, found, error);
+        ran = string_equal(method, "random") ? run_random(search, error)
+                                             : run_rays(search, progress, error);
     }
     json_object_set_new(remarks, "search",
                         json_pack("{s:s,s:I,s:f}", "method", method, "screened",
                                   (json_int_t)search->screened, "seconds",
                                   round((clock_seconds() - search->start) * 1e3) / 1e3));
     guide_close(&search->guide);
-    free(search->rows.bits);
+    record_set_string(remarks, "judge",
+                      search->volley.on_device && search->volley.rounds > 0 ? "device" : "host");
+    if (search->volley.distrust.kind != ERROR_NONE) {
+        record_append(remarks, "details", "screened on the host: %s",
+                      search->volley.distrust.message);
+    }
+    volley_free(&search->volley);
     free(search);
     return ran;
 }

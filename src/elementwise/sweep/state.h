@@ -141,8 +141,6 @@ bool audit_summaries_agree(const ScreenSummary *left, const ScreenSummary *right
 
 /* device_pass.c */
 
-/* Whether to screen on the device. `reason` is set if --judge asks for that and it cannot be. */
-bool device_pass_applies(const CompiledCase *compiled, Error *reason);
 /* Fills every summary. If it cannot be trusted, or cannot run, `distrust` says why. */
 bool device_pass_run(Sweep *sweep, const Items *audited, Error *distrust, Error *error);
 

@@ -36,4 +36,7 @@ void sweep_wait_for_builds(void);
 bool sweep_run(CompiledCase *compiled, const Tally *sampled, Tally *swept, json_t *remarks,
                Error *error);
 
+/* Whether to screen on the device. `reason` is set if --judge asks for that and it cannot be. */
+bool device_pass_applies(const CompiledCase *compiled, Error *reason);
+
 #endif
