@@ -108,7 +108,7 @@ static char *run(const json_t *target, const char *source, const BuildOptions *b
     if (cuda_compiler_words(target, build, &words, error)) {
         /* A compiler that is rebuilt in place, as in a bisection, keeps its version. */
         struct stat status = {0};
-        stat(words.items[0], &status);
+        stat(cuda_tool(target, cuda_compiler_names[build->compiler]), &status);
         char *tools = json_dumps(json_object_get(target, "versions"), JSON_SORT_KEYS);
         char *versions = string_printf("%s %lld", tools, (long long)status.st_mtime);
         const bool includes = build->flags != NULL && string_starts_with(build->flags, "-I");
