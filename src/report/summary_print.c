@@ -82,7 +82,7 @@ static void append_others(Text *line, const json_t *group, const char *leader) {
     if (count == 0) {
         return;
     }
-    text_printf(line, "  and %s more:", describe_count(count).text);
+    text_printf(line, "  and %s more", describe_count(count).text);
     const json_t *others = json_object_get(group, "others");
     size_t shown = 0;
     for (; shown < json_array_size(others); shown++) {
@@ -90,12 +90,12 @@ static void append_others(Text *line, const json_t *group, const char *leader) {
         if (string_starts_with(name, leader) && name[strlen(leader)] == '.') {
             name += strlen(leader);
         }
-        if (shown > 0 && strlen(leader) + line->length + strlen(name) > LINE_WIDTH - 12) {
+        if (strlen("Timeout  : ...") + strlen(leader) + line->length + strlen(name) >= LINE_WIDTH) {
             break;
         }
-        text_printf(line, " %s", name);
+        text_printf(line, "%s %s", shown == 0 ? ":" : "", name);
     }
-    text_append(line, shown < count ? " ..." : "");
+    text_append(line, shown > 0 && shown < count ? " ..." : "");
 }
 
 static void print_heading(Page *page, const json_t *group) {
