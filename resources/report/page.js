@@ -18,13 +18,14 @@ function factValue(label, text) {
   const cited = label === "source" && text.match(/^(.*) <(https:\/\/\S+)>$/);
   if (cited) return html("dd", {}, html("a", { href: cited[2] }, cited[1]));
   if (label === "link" && /^https?:\/\//.test(text)) return html("dd", {}, html("a", { href: text }, text));
-  return html("dd", { class: ["input", "lanes", "got", "want", "log"].includes(label) ? "mono" : "" }, text);
+  return html("dd", { class: ["kernel", "input", "lanes", "got", "want", "log"].includes(label) ? "mono" : "" }, text);
 }
 
 function factList(row, ...more) {
   const [facts] = piece(row.details);
   if (facts.at(-1)?.[0] !== "repeat") facts.push(["repeat", row.place.repeat.replace("assay run CASE", () => `assay run ${row.case.name}`)]);
-  return html("dl", {}, facts.map(([label, text]) => [html("dt", {}, label), factValue(label, text)]), ...more);
+  let topic; // a line with no label continues the one above
+  return html("dl", {}, facts.map(([label, text]) => [html("dt", {}, label), factValue((topic = label || topic), text)]), ...more);
 }
 
 const ORDERS = {

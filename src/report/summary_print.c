@@ -156,7 +156,9 @@ static void print_in_brief(Page *page, const json_t *group) {
     if (record_count(group, "count", 1) > 1) {
         text_printf(&line, " +%s", describe_count(record_count(group, "count", 1) - 1).text);
     }
-    if (page->summary->tally_count > 1) {
+    if (record_string(leader, "library", NULL) != NULL
+            ? page->summary->tally_count > 1
+            : json_object_size(page->summary->catalog.targets) > 1) {
         text_printf(&line, " (%s)",
                     record_string(leader, "library", record_string(leader, "target", "")));
     }
