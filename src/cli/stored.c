@@ -17,7 +17,7 @@ bool stored_open(Stored *stored, const Call *call, Error *error) {
 
 static bool print_what_is_amiss(const Store *store, bool whole, bool colour) {
     StringList gaps = {0};
-    gaps_find(store, whole, &gaps);
+    gaps_find(store, whole ? GAPS_OF_WHOLE : GAPS_UNFORESEEN, &gaps);
     json_t *outliers = outliers_find(store);
     if (gaps.count + json_array_size(outliers) + store->conflicts.count > 0) {
         putchar('\n');

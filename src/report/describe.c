@@ -351,7 +351,9 @@ static void add_reason(json_t *facts, const json_t *result) {
     }
     add_fact(facts, basis != NULL ? "promise" : "reason", &text);
     const json_t *citation = json_object_get(result, "citation");
-    if (json_is_object(citation)) {
+    /* A limit from the command line has no source but the one that its reason names. */
+    if (json_is_object(citation) &&
+        !string_starts_with(record_string(citation, "section", ""), "options:")) {
         Text source = {0};
         citation_describe(citation, &source);
         add_fact(facts, "source", &source);

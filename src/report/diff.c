@@ -88,7 +88,8 @@ static ChangeKind classify(const Diff *diff, const Row *before, const Row *after
 static void add_change(Comparison *comparison, const Row *before, const Row *after) {
     Diff *diff = &comparison->diff;
     const ChangeKind kind = classify(diff, before, after);
-    diff->counts[kind]++;
+    /* A case that neither run reached is not unchanged. */
+    diff->counts[kind] += observed(before) != STATUS_MISSING || observed(after) != STATUS_MISSING;
     if (kind == CHANGE_NONE) {
         return;
     }

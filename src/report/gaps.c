@@ -163,15 +163,19 @@ static void append_cases(Text *gap, const StringList *first, uint64_t count) {
     text_append(gap, named < count ? ", ..." : "");
 }
 
-static void report_unfinished(const Source *source, StringList *gaps) {
+static void report_unfinished(const Source *source, bool with_budget, StringList *gaps) {
     /* A file with no plan, as another tool may write, is not expected to have an end. */
     const bool stopped = !source->ended && (source->unreported > 0 || is_part(source));
-    if (!stopped && source->unreported <= source->left_out) {
+    const bool by_budget = !stopped && source->unreported <= source->left_out;
+    if (by_budget && !(with_budget && source->unreported > 0)) {
         return;
     }
     char *name = source_name(source);
     Text gap = {0};
-    text_printf(&gap, "%s %s", name, stopped ? "did not finish" : "is not complete");
+    text_printf(&gap, "%s %s", name,
+                stopped     ? "did not finish"
+                : by_budget ? "was cut short by --budget"
+                            : "is not complete");
     if (source->unreported > 0) {
         text_append(&gap, "; ");
         append_cases(&gap, &source->first_unreported, source->unreported);
@@ -182,17 +186,18 @@ static void report_unfinished(const Source *source, StringList *gaps) {
 }
 
 /* A merged run holds the gaps that were found in its parts. */
-static void find_unfinished(const Source *source, StringList *gaps) {
+static void find_unfinished(const Source *source, bool with_budget, StringList *gaps) {
     const json_t *recorded = json_object_get(source->run, "gaps");
     for (size_t i = 0; json_is_string(json_array_get(recorded, i)); i++) {
         list_add(gaps, json_string_value(json_array_get(recorded, i)));
     }
     if (json_array_size(recorded) == 0) {
-        report_unfinished(source, gaps);
+        report_unfinished(source, with_budget, gaps);
     }
 }
 
-void gaps_find(const Store *store, bool whole, StringList *gaps) {
+void gaps_find(const Store *store, GapScope scope, StringList *gaps) {
+    const bool whole = scope == GAPS_OF_WHOLE;
     if (whole || store->source_count > 1 || store->from_rank_folders) {
         find_missing_parts(store, "rank", 0, gaps);
     }
@@ -211,7 +216,7 @@ void gaps_find(const Store *store, bool whole, StringList *gaps) {
     }
     find_missing_devices(store, gaps);
     for (size_t i = 0; i < store->source_count; i++) {
-        find_unfinished(&store->sources[i], gaps);
+        find_unfinished(&store->sources[i], scope != GAPS_UNFORESEEN, gaps);
     }
 }
 
@@ -231,7 +236,7 @@ void gaps_print(const StringList *gaps, FILE *stream, bool colour) {
 
 void gaps_warn(const Store *store, const char *path) {
     StringList gaps = {0};
-    gaps_find(store, false, &gaps);
+    gaps_find(store, GAPS_OF_PART, &gaps);
     if (gaps.count > 0) {
         notice("warning: '%s' is not a complete run", path);
         gaps_print(&gaps, stderr, false);

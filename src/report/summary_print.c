@@ -297,7 +297,8 @@ static void print_tallies(Page *page) {
         text_append(&page->text, " from ");
         text_append_printable(&page->text, summary->tallies[0].name);
     }
-    text_append(&page->text, summary->tally_count > 0 ? ": " : "");
+    text_append(&page->text,
+                summary->tally_count > 0 || summary->total.counts[STATUS_COUNT] > 0 ? ": " : "");
     print_counts(page, &summary->total);
 }
 

@@ -207,7 +207,7 @@ static json_t *overview_record(const Store *store, const Summary *summary) {
         json_array_append_new(places, place_record(store, &store->places[i]));
     }
     StringList gaps = {0};
-    gaps_find(store, false, &gaps);
+    gaps_find(store, GAPS_UNFORESEEN, &gaps);
     const json_t *run = store->catalog.run;
     json_t *overview = json_pack(
         "{s:s,s:s,s:s,s:o,s:o,s:o,s:o,s:o}", "assay", record_string(run, "assay", ""), "tier",

@@ -199,7 +199,7 @@ static void write_gaps(const StringList *gaps, FILE *stream) {
 
 bool write_junit(Store *store, FILE *stream, Error *error) {
     StringList gaps = {0};
-    gaps_find(store, false, &gaps);
+    gaps_find(store, GAPS_UNFORESEEN, &gaps);
     Counts counts = count_rows(store, 0, store->row_count);
     counts.tests += gaps.count;
     counts.of_kind[JUNIT_ERROR] += gaps.count;

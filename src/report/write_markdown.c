@@ -69,7 +69,7 @@ static void write_notice(FILE *stream, const char *label, const char *sentence) 
 
 static void write_notices(const Store *store, FILE *stream) {
     StringList gaps = {0};
-    gaps_find(store, false, &gaps);
+    gaps_find(store, GAPS_UNFORESEEN, &gaps);
     for (size_t i = 0; i < gaps.count && i < MOST_IN_FULL; i++) {
         write_notice(stream, "Missing", gaps.items[i]);
     }

@@ -18,7 +18,7 @@ static void write_run(const Store *store, FILE *stream) {
     json_object_del(run, "gaps");
     record_set_count(run, "merged", store->source_count);
     StringList gaps = {0};
-    gaps_find(store, true, &gaps);
+    gaps_find(store, GAPS_OF_WHOLE, &gaps);
     for (size_t i = 0; i < gaps.count; i++) {
         record_append(run, "gaps", "%s", gaps.items[i]);
     }

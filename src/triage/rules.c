@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *layer_name(Layer layer) {
     static const char *const names[] = {"undetermined", "none", "library", "wrapper", "driver"};
@@ -196,7 +197,7 @@ static Conclusion judge_own_code(const Facts *facts) {
     if (foreign_failures(facts) > 0) {
         return verdict(LAYER_LIBRARY, NULL, "own-code",
                        "The function in %s is at fault: it fails on other makers' drivers too.",
-                       facts->own_code);
+                       basename(facts->own_code));
     }
     return undetermined("own-code",
                         "a driver may round your function's steps in any way that its contract "

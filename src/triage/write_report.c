@@ -117,7 +117,12 @@ static void append_title(Text *page, const Inquiry *inquiry) {
                                 ? job->library
                                 : job->target;
     Text title = {0};
-    describe_versions(product, &title);
+    const char *impl = record_string(job->options, "impl", NULL);
+    if (impl != NULL && inquiry->conclusion.layer == LAYER_LIBRARY) {
+        text_append(&title, basename(impl));
+    } else {
+        describe_versions(product, &title);
+    }
     /* The first version is the product's own; the table has the rest. */
     title.length = strcspn(text_string(&title), ",");
     text_printf(&title, "%s: %s in %s", title.length > 0 ? "" : record_string(product, "id", ""),
@@ -177,6 +182,7 @@ static void make_public(Text *page, const Inventory *inventory) {
         drop_label(page, library, name, record_string(library, "flavour", name));
     }
     replace_all(page, "(--icd '?)[^ =/]+=", "\\1");
+    replace_all(page, "(#line \\d+ \")[^\"\\n]*/", "\\1");
     /* A path may have spaces only between quotes. The system's own folders say nothing private. */
     replace_all(page, "'([^'/\\n]*)/(?!usr/|etc/)[^'\\n]*/([^'/\\n]*)'", "'\\1/path/to/\\2'");
     replace_all(page, "(?<=[ =,:(]|-[IL]|-isystem)(?!//)/(?!usr/|etc/)(?:[^ /:,\\n]+/)+",

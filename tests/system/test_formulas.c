@@ -2,6 +2,8 @@
 
 #include "support/support.h"
 
+#include <string.h>
+
 #define GELU "--impl " ASSAY_SOURCE_DIR "/examples/gelu.cl --on opencl --icd %s"
 
 static void assert_same(const json_t *one, const json_t *other, const char *key) {
@@ -93,7 +95,21 @@ static void two_implementations_are_compared_by_range(void **state) {
     assert_contains(ran.out, "\"ranges\":[[");
 }
 
+static void the_report_on_a_users_function_names_no_folder(void **state) {
+    (void)state;
+    const Ran ran = shell(
+        "mkdir 'secret work' && cp " ASSAY_SOURCE_DIR "/examples/gelu.cl 'secret work' && "
+        "assay why math.gelu.f32 --impl 'secret work/gelu.cl' --max-abs 1e-8 --icd %s --icd %s "
+        "--on opencl:pocl --out asked >/dev/null; cat asked/*/report.md",
+        need_icd("pocl"), need_icd("rusticl"));
+    assert_contains(ran.out, "# gelu.cl: an error past the limit in math.gelu.f32\n");
+    assert_contains(ran.out, "float gelu(float x)");
+    assert_null(strstr(ran.out, "secret"));
+    assert_null(strstr(ran.out, "work/"));
+}
+
 TEST_MAIN(TEST(a_formula_agrees_with_the_built_in_reference), TEST(one_wrong_input_is_found),
+          TEST(the_report_on_a_users_function_names_no_folder),
           TEST(the_naive_softplus_fails_twice_and_a_careful_one_passes),
           TEST(the_example_is_judged_in_each_measure),
           TEST(several_operands_and_wide_types_are_taken),

@@ -56,6 +56,20 @@ static void a_case_that_the_budget_left_out_is_not_lost(void **state) {
     assert_contains(ran.out, "No regressions, incomplete: 4 dropped, 1 left out");
 }
 
+static void merge_and_expect_say_what_the_budget_left_out(void **state) {
+    (void)state;
+    write_stored("short", RUN(""), GPU("cuda:0", "a", "13", ""),
+                 PLAN("cuda:0", "'math.abs.f32','math.exp.f32'"),
+                 "{'type':'result','case':'math.exp.f32','target':'cuda:0','status':'Pass'}",
+                 "{'type':'end','left_out':1}", NULL);
+    const char *gap = "was cut short by --budget; no result for 1 case: math.abs.f32";
+    const Ran merged = shell("assay merge short");
+    assert_exit(&merged, 1);
+    assert_contains(merged.out, gap);
+    assert_contains(shell("assay expect short").err, gap);
+    assert_contains(shell("assay diff short short").out, ": 1 unchanged");
+}
+
 static void two_libraries_of_one_run_are_compared_in_any_format(void **state) {
     (void)state;
     write_stored("two", RUN(""), GPU("cuda:0", "a", "13", ""),
@@ -81,4 +95,5 @@ static void two_libraries_of_one_run_are_compared_in_any_format(void **state) {
 
 TEST_MAIN(TEST(each_format_has_new_before_known_and_then_impact), TEST(a_filter_says_what_it_hides),
           TEST(a_case_that_the_budget_left_out_is_not_lost),
+          TEST(merge_and_expect_say_what_the_budget_left_out),
           TEST(two_libraries_of_one_run_are_compared_in_any_format))
