@@ -39,14 +39,17 @@ static size_t edit_distance(const char *left, const char *right) {
     return cost[rows][columns];
 }
 
-/* Among words equally far, one that starts like the typed word is the likelier. */
+/* Among words equally far, one that starts like the typed word is the likelier, and then one as
+ * long. */
 static size_t remoteness(const char *typed, const char *word) {
     size_t shared = 0;
     while (shared < LONGEST_COMPARED && typed[shared] != '\0' &&
            same_letter(typed[shared], word[shared])) {
         shared++;
     }
-    return edit_distance(typed, word) * (LONGEST_COMPARED + 1) + (LONGEST_COMPARED - shared);
+    const size_t rank =
+        edit_distance(typed, word) * (LONGEST_COMPARED + 1) + (LONGEST_COMPARED - shared);
+    return 2 * rank + (strlen(typed) != strlen(word));
 }
 
 const char *suggest_nearest(const char *typed, const StringList *words) {

@@ -9,6 +9,7 @@
 #include "cli/why.h"
 #include "report/describe.h"
 #include "report/expectations.h"
+#include "report/markup.h"
 #include "report/summary.h"
 #include "results/impact.h"
 #include "results/results_file.h"
@@ -325,22 +326,26 @@ static bool open_results(Run *run, Error *error) {
 }
 
 static void print_left_out(const Run *run, size_t left_out, const char *cause) {
-    printf("%s left %s of %s case%s out (", cause, describe_count(left_out).text,
-           describe_count(run->planned).text, describe_plural(run->planned));
+    Text line = {0}, page = {0};
+    text_printf(&line, "%s left %s of %s case%s out (", cause, describe_count(left_out).text,
+                describe_count(run->planned).text, describe_plural(run->planned));
     const char *separator = "";
     const char *suite = NULL;
     const json_t *count = NULL;
     json_object_foreach (run->left, suite, count) {
         if (json_integer_value(count) > 0) {
-            printf("%s%s %s", separator, suite,
-                   describe_count((uint64_t)json_integer_value(count)).text);
+            text_printf(&line, "%s%s %s", separator, suite,
+                        describe_count((uint64_t)json_integer_value(count)).text);
             separator = ", ";
         }
     }
-    Text folder = {0};
-    text_append_shell_word(&folder, run->folder);
-    printf("). To run them: assay run --resume --out %s\n", text_string(&folder));
-    text_free(&folder);
+    text_append(&line, ").");
+    text_append_wrapped(&page, text_string(&line), 0, SUMMARY_WIDTH, " ", "");
+    text_append(&page, "\nTo run them: assay run --resume --out ");
+    text_append_shell_word(&page, run->folder);
+    puts(text_string(&page));
+    text_free(&page);
+    text_free(&line);
 }
 
 static void print_ending(Run *run, size_t left_out, bool ok) {

@@ -287,7 +287,10 @@ static json_t *outcome_result(const CompiledCase *compiled, const CaseOutcome *o
         json_object_set(result, "values", outcome->values);
     }
     run_counts_report(&outcome->counts, "unstable", result);
-    if (outcome->tally.inputs == 0 && outcome->tally.unjudged != 0) {
+    /* That a NaN stays a NaN says nothing of a formula that has no value elsewhere. */
+    const bool no_number = compiled->operation.measures_distances && !outcome->tally.has_largest &&
+                           status_of(result) == STATUS_PASS;
+    if ((outcome->tally.inputs == 0 || no_number) && outcome->tally.unjudged != 0) {
         result_skip(result, "the result is undefined for %s",
                     job->inputs != NULL ? "this input" : "every input tried");
     }

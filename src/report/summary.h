@@ -9,6 +9,8 @@
 
 #include <stdio.h>
 
+enum { SUMMARY_WIDTH = 80 }; /* columns */
+
 typedef struct Summary Summary;
 
 Summary *summary_new(void);

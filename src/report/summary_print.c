@@ -17,7 +17,6 @@ enum {
     FEWEST_IN_BRIEF = 12,
     MOST_PLACES = 32,
     MOST_SKIP_REASONS = 3,
-    LINE_WIDTH = 80,
     LABEL_WIDTH = 11,
 };
 
@@ -71,7 +70,7 @@ static void print_place(Page *page, const json_t *result) {
     text_clear(&text);
     describe_stack(target, library, &text);
     text_append(&page->text, page->colour ? "\n\033[2m" : "\n");
-    text_append_wrapped(&page->text, text_string(&text), 0, LINE_WIDTH, " ", "");
+    text_append_wrapped(&page->text, text_string(&text), 0, SUMMARY_WIDTH, " ", "");
     text_append(&page->text, page->colour ? "\033[0m\n\n" : "\n\n");
     text_free(&text);
 }
@@ -90,7 +89,8 @@ static void append_others(Text *line, const json_t *group, const char *leader) {
         if (string_starts_with(name, leader) && name[strlen(leader)] == '.') {
             name += strlen(leader);
         }
-        if (strlen("Timeout  : ...") + strlen(leader) + line->length + strlen(name) >= LINE_WIDTH) {
+        if (strlen("Timeout  : ...") + strlen(leader) + line->length + strlen(name) >=
+            SUMMARY_WIDTH) {
             break;
         }
         text_printf(line, "%s %s", shown == 0 ? ":" : "", name);
@@ -119,7 +119,7 @@ static void print_fact(Page *page, const char *label, const char *text) {
     char *shown = string_printf(
         "%.*s", (int)(address != NULL ? (size_t)(address - text) : strlen(text)), text);
     const bool breakable = !command || strpbrk(text, "'#") == NULL;
-    text_append_wrapped(&page->text, shown, LABEL_WIDTH, breakable ? LINE_WIDTH : SIZE_MAX,
+    text_append_wrapped(&page->text, shown, LABEL_WIDTH, breakable ? SUMMARY_WIDTH : SIZE_MAX,
                         command ? " --" : " ", command ? " \\" : "");
     free(shown);
 }
@@ -168,7 +168,7 @@ static void print_in_brief(Page *page, const json_t *group) {
     const char *label =
         result_is_known(leader) && status_is_failure(status) ? "Known" : status_name(status);
     const int padding = MAX((int)strlen("Known") - (int)strlen(label), 0);
-    const glong room = LINE_WIDTH - (glong)strlen(label) - padding;
+    const glong room = SUMMARY_WIDTH - (glong)strlen(label) - padding;
     const bool fits = g_utf8_strlen(line.data, -1) <= room;
     if (!fits) {
         *g_utf8_offset_to_pointer(line.data, room - 3) = '\0';
@@ -185,7 +185,7 @@ static void print_headline(Page *page) {
     StringList lines = {0};
     summary_headline(page->summary, &lines);
     for (size_t i = 0; i < lines.count; i++) {
-        text_append_wrapped(&page->text, lines.items[i], 0, LINE_WIDTH, " ", "");
+        text_append_wrapped(&page->text, lines.items[i], 0, SUMMARY_WIDTH, " ", "");
         text_append(&page->text, i + 1 < lines.count ? "\n" : "\n\n");
     }
     list_free(&lines);
@@ -246,7 +246,8 @@ static void print_count(Page *page, const char *separator, const char *style, co
         c += escape ? strcspn(c, "m") : 0;
         column += !escape;
     }
-    const bool fits = *separator == '\0' || column + strlen(separator) + strlen(count) < LINE_WIDTH;
+    const bool fits =
+        *separator == '\0' || column + strlen(separator) + strlen(count) < SUMMARY_WIDTH;
     text_append(&page->text, fits ? separator : ",\n  ");
     append_styled(page, style, count);
 }
@@ -318,7 +319,7 @@ static void print_skip_reasons(Page *page) {
         char *line = string_printf("%s case%s: %s", describe_count(cases).text,
                                    describe_plural(cases), commonest != NULL ? commonest : "");
         text_append(&page->text, "  ");
-        text_append_wrapped(&page->text, line, strlen("Skip  "), LINE_WIDTH, " ", "");
+        text_append_wrapped(&page->text, line, strlen("Skip  "), SUMMARY_WIDTH, " ", "");
         free(line);
         text_append(&page->text, "\n");
         json_object_del(left, commonest);

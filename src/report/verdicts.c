@@ -72,6 +72,9 @@ static bool weigh_row(Store *store, const Row *row, const Place *twin, json_t *v
     }
     count(verdict, "judged");
     const Row *healthy = row_named(store->healthy, twin, name);
+    if (twin != NULL && healthy == NULL) {
+        count(verdict, "uncompared");
+    }
     if (healthy != NULL && row_is_repeatable(healthy) && row_is_repeatable(row) &&
         healthy->digest != row->digest && twin->library == NULL) {
         note_serious(verdict, name, "its outputs differ from the healthy node's");
@@ -103,16 +106,20 @@ static void conclude(json_t *verdict) {
                    missing = record_count(verdict, "missing", 0);
     const bool bad = record_count(verdict, "serious", 0) > 0;
     const bool unmatched = record_flag(verdict, "unmatched");
+    const uint64_t uncompared = record_count(verdict, "uncompared", 0);
     record_set_string(verdict, "verdict",
-                      bad                        ? "bad"
-                      : missing > 0 || unmatched ? "incomplete"
-                                                 : "good");
+                      bad                                          ? "bad"
+                      : missing > 0 || unmatched || uncompared > 0 ? "incomplete"
+                                                                   : "good");
     if (!bad && missing > 0) {
         record_printf(verdict, "reason", "%s of %s cases have no result",
                       describe_count(missing).text, describe_count(missing + judged).text);
     } else if (!bad && unmatched) {
         record_set_string(verdict, "reason",
                           "the healthy run has no such device with these versions");
+    } else if (!bad && uncompared > 0) {
+        record_printf(verdict, "reason", "the healthy run lacks %s of %s cases",
+                      describe_count(uncompared).text, describe_count(judged).text);
     } else if (!bad) {
         record_printf(verdict, "reason", "%s cases; %zu known issues, %zu findings of low impact",
                       describe_count(judged).text,
@@ -120,6 +127,7 @@ static void conclude(json_t *verdict) {
                       json_array_size(json_object_get(verdict, "minor")));
     }
     json_object_del(verdict, "unmatched");
+    json_object_del(verdict, "uncompared");
 }
 
 json_t *verdicts_find(Store *store, Error *error) {

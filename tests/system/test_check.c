@@ -35,6 +35,11 @@ static void a_node_is_good_bad_or_incomplete(void **state) {
               ">other/results.jsonl && " CHECK "--against other --prometheus metrics; cat metrics");
     assert_contains(ran.out, "host  bad  math.exp.f64: its outputs differ");
     assert_contains(ran.out, "verdict=\"bad\"} 1");
+    ran = shell(
+        "grep -v '\"case\":\"math.exp.f64\"' healthy/results.jsonl >other/results.jsonl && " CHECK
+        "--against other");
+    assert_exit(&ran, 3);
+    assert_contains(ran.out, "host  incomplete  the healthy run lacks 1 of ");
 }
 
 static void a_planted_fault_makes_a_good_device_bad(void **state) {

@@ -95,6 +95,13 @@ static void two_implementations_are_compared_by_range(void **state) {
     assert_contains(ran.out, "\"ranges\":[[");
 }
 
+static void a_formula_with_no_value_passes_nothing(void **state) {
+    (void)state;
+    write_file("f.c", "float f(float x) { return x; }\n");
+    const Ran ran = assay_run("math.custom.f32 --ref '(x-x)/(x-x)' --impl f.c --max-ulp 1");
+    assert_status(&ran, "math.custom.f32", "Skip");
+}
+
 static void the_report_on_a_users_function_names_no_folder(void **state) {
     (void)state;
     const Ran ran = shell(
@@ -109,6 +116,7 @@ static void the_report_on_a_users_function_names_no_folder(void **state) {
 }
 
 TEST_MAIN(TEST(a_formula_agrees_with_the_built_in_reference), TEST(one_wrong_input_is_found),
+          TEST(a_formula_with_no_value_passes_nothing),
           TEST(the_report_on_a_users_function_names_no_folder),
           TEST(the_naive_softplus_fails_twice_and_a_careful_one_passes),
           TEST(the_example_is_judged_in_each_measure),

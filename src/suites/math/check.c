@@ -267,7 +267,8 @@ static void measure_distances(NumberType type, const Wide *value, uint64_t got, 
     const double distance = wide_distance(type, value, got);
     verdict->distances[DISTANCE_ABSOLUTE] = distance;
     verdict->distances[DISTANCE_RELATIVE] =
-        distance / fmax(size, number_to_double(type, number_smallest_normal(type)));
+        isinf(size) ? 1
+                    : distance / fmax(size, number_to_double(type, number_smallest_normal(type)));
 }
 
 static void judge_as_given(const JudgedInput *input, const Wide *values, const uint64_t *results,
