@@ -1,5 +1,6 @@
 #include "run/worker.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -125,6 +126,14 @@ static Device *device_for(const Job *job) {
     return device;
 }
 
+/* Drivers keep something of every kernel that they have built: PoCL 25 MB a minute, in a hunt. */
+static bool has_served_its_time(void) {
+    enum { SECONDS_OF_SERVICE = 120 };
+    static double first_job;
+    first_job = first_job > 0 ? first_job : clock_seconds();
+    return clock_seconds() - first_job > SECONDS_OF_SERVICE;
+}
+
 /* Returns whether the worker is fit for another job. */
 static bool execute(const json_t *request) {
     Job job = job_from_json(json_object_get(request, "job"));
@@ -139,7 +148,8 @@ static bool execute(const json_t *request) {
     if (suite->opens_device || harness_open_device(&harness)) {
         suite->run(&harness);
     }
-    const bool fit = harness.device != NULL && !harness.retiring && job.plant == NULL;
+    const bool fit =
+        harness.device != NULL && !harness.retiring && job.plant == NULL && !has_served_its_time();
     job_free(&job);
     return fit;
 }
