@@ -39,8 +39,8 @@ static size_t edit_distance(const char *left, const char *right) {
     return cost[rows][columns];
 }
 
-/* Among words equally far, one that starts like the typed word is the likelier, and then one as
- * long. */
+/* Among words equally far, one that starts like the typed word is the likelier, and then one of
+ * the same letters. */
 static size_t remoteness(const char *typed, const char *word) {
     size_t shared = 0;
     while (shared < LONGEST_COMPARED && typed[shared] != '\0' &&
@@ -49,7 +49,9 @@ static size_t remoteness(const char *typed, const char *word) {
     }
     const size_t rank =
         edit_distance(typed, word) * (LONGEST_COMPARED + 1) + (LONGEST_COMPARED - shared);
-    return 2 * rank + (strlen(typed) != strlen(word));
+    const bool same_letters =
+        typed[strspn(typed, word)] == '\0' && word[strspn(word, typed)] == '\0';
+    return 2 * rank + !same_letters;
 }
 
 const char *suggest_nearest(const char *typed, const StringList *words) {
