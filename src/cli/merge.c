@@ -3,7 +3,6 @@
 #include "cli/run_files.h"
 #include "cli/stored.h"
 #include "report/describe.h"
-#include "report/outliers.h"
 #include "report/output.h"
 #include "suites/all.h"
 
@@ -77,8 +76,8 @@ static void print_ending(const Store *store, const char *path) {
 }
 
 /* Last, where an operator looks. */
-static void print_odd_nodes(const Store *store) {
-    json_t *outliers = outliers_find(store), *nodes = json_object();
+static void print_odd_nodes(const Store *store, const json_t *outliers) {
+    json_t *nodes = json_object();
     for (size_t i = 0; store->host_count > 1 && i < json_array_size(outliers); i++) {
         const json_t *outlier = json_array_get(outliers, i);
         const char *host = record_string(outlier, "host", "");
@@ -99,7 +98,6 @@ static void print_odd_nodes(const Store *store) {
         text_free(&name);
     }
     json_decref(nodes);
-    json_decref(outliers);
 }
 
 static ExitStatus merge_main(Call *call, Error *error) {
@@ -114,7 +112,7 @@ static ExitStatus merge_main(Call *call, Error *error) {
     const ExitStatus status = ok ? stored_print(&stored, true, false, error) : EXIT_ERROR;
     if (status != EXIT_ERROR) {
         print_ending(&stored.store, path);
-        print_odd_nodes(&stored.store);
+        print_odd_nodes(&stored.store, stored.outliers);
     }
     stored_free(&stored);
     free(path);

@@ -15,10 +15,11 @@ bool stored_open(Stored *stored, const Call *call, Error *error) {
            (!weighs || store_weigh(&stored->store, &stored->expectations, error));
 }
 
-static bool print_what_is_amiss(const Store *store, bool whole, bool colour) {
+static bool print_what_is_amiss(const Stored *stored, bool whole, bool colour) {
+    const Store *store = &stored->store;
+    const json_t *outliers = stored->outliers;
     StringList gaps = {0};
     gaps_find(store, whole ? GAPS_OF_WHOLE : GAPS_UNFORESEEN, &gaps);
-    json_t *outliers = outliers_find(store);
     if (gaps.count + json_array_size(outliers) + store->conflicts.count > 0) {
         putchar('\n');
     }
@@ -27,7 +28,6 @@ static bool print_what_is_amiss(const Store *store, bool whole, bool colour) {
     const json_t *gravest = json_array_get(outliers, 0);
     const bool amiss = gaps.count > 0 || store->conflicts.count > 0 ||
                        record_flag(gravest, "finding") || (store->strict && gravest != NULL);
-    json_decref(outliers);
     list_free(&gaps);
     return amiss;
 }
@@ -41,7 +41,8 @@ ExitStatus stored_print(Stored *stored, bool whole, bool all, Error *error) {
     if (store_summarize(&stored->store, summary, error)) {
         const bool colour = stream_takes_colour(stdout);
         summary_print(summary, stdout, colour);
-        status = print_what_is_amiss(&stored->store, whole, colour)
+        stored->outliers = outliers_find(&stored->store);
+        status = print_what_is_amiss(stored, whole, colour)
                      ? EXIT_FINDINGS
                      : summary_exit_status(summary, stored->store.strict, stored->fail_on);
     }
@@ -50,6 +51,7 @@ ExitStatus stored_print(Stored *stored, bool whole, bool all, Error *error) {
 }
 
 void stored_free(Stored *stored) {
+    json_decref(stored->outliers);
     store_free(&stored->store);
     expectations_free(&stored->expectations);
 }

@@ -11,6 +11,7 @@ typedef struct {
     Store store;
     Expectations expectations;
     Impact fail_on;
+    json_t *outliers; /* once stored_print() has found them */
 } Stored;
 
 /* `stored` starts from {0}; free it whatever this returns. */

@@ -126,10 +126,17 @@ static int compare_ranked(const void *left, const void *right) {
                               : (a->index > b->index) - (a->index < b->index);
 }
 
+static uint32_t first_rank(const Place *place, const uint32_t *ranks) {
+    uint32_t first = UINT32_MAX;
+    for (size_t i = place->first_row; i < place->first_row + place->row_count; i++) {
+        first = ranks[i] < first ? ranks[i] : first;
+    }
+    return first;
+}
+
 /* The place's rows, in the summary's order. */
 static Ranked *rank_rows(const Place *place, const uint32_t *ranks) {
     Ranked *rows = memory_zeroed(place->row_count + 1, sizeof *rows);
-    rows[0].rank = UINT32_MAX;
     for (size_t i = 0; i < place->row_count; i++) {
         rows[i] = (Ranked){ranks[place->first_row + i], place->first_row + i};
     }
@@ -170,9 +177,7 @@ static bool write_suites(Store *store, FILE *stream, Error *error) {
     bool ok = ranks != NULL;
     Ranked *places = memory_zeroed(store->place_count + 1, sizeof *places);
     for (size_t i = 0; ok && i < store->place_count; i++) {
-        Ranked *rows = rank_rows(&store->places[i], ranks);
-        places[i] = (Ranked){rows[0].rank, i};
-        free(rows);
+        places[i] = (Ranked){first_rank(&store->places[i], ranks), i};
     }
     qsort(places, store->place_count, sizeof *places, compare_ranked);
     for (size_t i = 0; ok && i < store->place_count; i++) {

@@ -96,7 +96,6 @@ static double complex op_entry(const BlasArray *array, char op, int64_t member, 
     return op == 'C' ? conj(value) : value;
 }
 
-/* Adds `scalar` op(A) `vector` to `sums`. Any `suspects` get the rows that hold no integers. */
 typedef struct {
     const BlasArray *array;
     char op;
@@ -133,6 +132,7 @@ static void add_piece(void *context, size_t piece, uint32_t thread) {
     }
 }
 
+/* Adds `scalar` op(A) `vector` to `sums`. Any `suspects` get the rows that hold no integers. */
 static void add_product(const BlasProblem *problem, VectorProduct product) {
     const int64_t sums = product.op == 'N' ? product.array->rows : product.array->columns;
     parallel_for((size_t)(sums + SUMS_TO_A_PIECE - 1) / SUMS_TO_A_PIECE, problem->threads,
