@@ -106,6 +106,8 @@ const Option options_table[] = {
      "where the full tier screens its results"},
     {"search", "guided|random", VALUE_CHOICE, false, SCOPE_WORKER, "run",
      "how the full tier looks for the worst case where it cannot try every input"},
+    {"no-shrink", NULL, VALUE_NONE, false, SCOPE_WORKER, "run",
+     "confirm each failing program, and leave its shrinking to 'assay why'"},
     {"compile-only", NULL, VALUE_NONE, false, SCOPE_WORKER, "devices show run",
      "build every kernel and run none; CUDA and HIP then need no device"},
     {"arch", "NAME", VALUE_TEXT, false, SCOPE_WORKER, "devices show run",

@@ -5,6 +5,7 @@
 #include "base/record.h"
 #include "base/suggest.h"
 #include "devices/cuda.h"
+#include "devices/recent_ptx.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +120,7 @@ static bool headers_compile(const RtcFunctions *rtc, const char *folder) {
     Text log = {0};
     Error ignored;
     const bool ok = rtc_compile(rtc, "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n", &flags,
-                                true, &ptx, &log, &ignored);
+                                &ptx, NULL, &log, &ignored);
     text_free(&log);
     text_free(&ptx);
     list_free(&flags);
@@ -322,10 +323,23 @@ static bool compile_with_nvrtc(const RtcFunctions *rtc, const json_t *target, co
         return error_set(error, ERROR_UNSUPPORTED,
                          "no NVRTC was found; install the CUDA toolkit's, or give --nvrtc");
     }
+    const bool assembles = build->assembler == ASSEMBLER_DEFAULT;
+    BuildOptions to_ptx = *build;
+    to_ptx.assembler = ASSEMBLER_JIT;
     StringList flags = {0};
-    const bool ok =
-        cuda_nvrtc_flags(target, build, &flags, error) &&
-        rtc_compile(rtc, source, &flags, build->assembler != ASSEMBLER_DEFAULT, image, log, error);
+    StringList ptx_flags = {0};
+    bool ok = cuda_nvrtc_flags(target, build, &flags, error) &&
+              cuda_nvrtc_flags(target, &to_ptx, &ptx_flags, error);
+    if (ok && (assembles || !recent_ptx_find(source, &ptx_flags, image))) {
+        Text ptx = {0};
+        ok = rtc_compile(rtc, source, &flags, assembles ? &ptx : image, assembles ? image : NULL,
+                         log, error);
+        if (ok) {
+            recent_ptx_keep(source, &ptx_flags, text_string(assembles ? &ptx : image));
+        }
+        text_free(&ptx);
+    }
+    list_free(&ptx_flags);
     list_free(&flags);
     return ok;
 }

@@ -329,7 +329,7 @@ static Program *compile(Device *device, const char *source, const BuildOptions *
     void *module = NULL;
     const size_t earlier = log->length;
     bool ok = hip_rtc_flags(device->target, build, &flags, error) &&
-              rtc_compile(&self->rtc, source, &flags, false, &image, log, error);
+              rtc_compile(&self->rtc, source, &flags, NULL, &image, log, error);
     const char *ignored = strstr(text_string(log) + earlier, "ignored option");
     if (ignored != NULL) { /* the build is then not the one that the case names */
         ok = error_set(error, ERROR_UNSUPPORTED, "hiprtc %.*s", (int)strcspn(ignored, "\n"),

@@ -33,8 +33,8 @@ static bool fetch(void *program, int (*get_size)(void *, size_t *), int (*get)(v
     return ok;
 }
 
-bool rtc_compile(const RtcFunctions *rtc, const char *source, const StringList *flags, bool ptx,
-                 Text *image, Text *log, Error *error) {
+bool rtc_compile(const RtcFunctions *rtc, const char *source, const StringList *flags, Text *ptx,
+                 Text *binary, Text *log, Error *error) {
     const char *compiler = rtc->ptx != NULL ? "NVRTC" : "hiprtc";
     void *program = NULL;
     int status = rtc->create(&program, source, "kernel.cu", 0, NULL, NULL);
@@ -47,8 +47,8 @@ bool rtc_compile(const RtcFunctions *rtc, const char *source, const StringList *
     Text words = {0};
     fetch(program, rtc->log_size, rtc->log, &words);
     text_append(log, text_string(&words));
-    const bool ok = status == 0 && (ptx ? fetch(program, rtc->ptx_size, rtc->ptx, image)
-                                        : fetch(program, rtc->binary_size, rtc->binary, image));
+    const bool ok = status == 0 && (ptx == NULL || fetch(program, rtc->ptx_size, rtc->ptx, ptx)) &&
+                    (binary == NULL || fetch(program, rtc->binary_size, rtc->binary, binary));
     if (!ok) {
         backend_build_failed(error, compiler, text_string(&words));
         if (status == RTC_INVALID_OPTION || status == RTC_BUILTINS_MISSING ||

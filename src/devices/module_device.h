@@ -86,9 +86,9 @@ struct ModuleDevice {
 bool module_bind(void *library, Dialect dialect, ModuleFunctions *table, Error *error);
 bool rtc_bind(void *library, Dialect dialect, RtcFunctions *table, Error *error);
 
-/* Appends the machine code, or the PTX, to `image`. */
-bool rtc_compile(const RtcFunctions *rtc, const char *source, const StringList *flags, bool ptx,
-                 Text *image, Text *log, Error *error);
+/* Appends the PTX and the machine code to those of the two that are not NULL. */
+bool rtc_compile(const RtcFunctions *rtc, const char *source, const StringList *flags, Text *ptx,
+                 Text *binary, Text *log, Error *error);
 
 bool module_check(const ModuleDevice *device, int status, const char *doing, Error *error);
 /* Starts the runtime. Returns the number of devices; with none, the error says why. */

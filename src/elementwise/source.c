@@ -92,10 +92,8 @@ static void print_kernel(Text *kernels, Dialect dialect, CompiledCase *const *ca
     /* C++ compilers are slow to start, so their errors name the case, and nothing is halved. */
     const bool named = dialect_in(dialect, IN_GPU | IN_SYCL) && cases[first]->user_code == NULL;
     for (size_t i = first; i < end; i++) {
-        text_printf(&body, "case %zu: { /* %s */\n", i, cases[i]->name);
-        if (named) {
-            text_printf(&body, "#line 1 \"%s\"\n", cases[i]->name);
-        }
+        text_printf(&body, named ? "case %zu: {\n#line 1 \"%s\"\n" : "case %zu: { /* %s */\n", i,
+                    cases[i]->name);
         print_entry(cases[i], dialect, helpers, &body);
         text_append(&body, "} break;\n");
     }

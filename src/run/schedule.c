@@ -68,26 +68,42 @@ static char *type_in(const char *name) {
     return type;
 }
 
+/* Makes a batch of the names from `from` on, and returns how many it took. */
+static size_t cut_batch(Lane *lane, const json_t *names, size_t from) {
+    const Pacing *pacing = &lane->pacing;
+    const size_t size = from == 0 && pacing->first_batch > 0 ? pacing->first_batch : pacing->batch;
+    StringList *cases = &schedule_add_batch(lane, STAGE_FIRST, false)->cases;
+    for (size_t i = from; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (cases->count > 0 && cases->count >= size &&
+            (pacing->are_related == NULL ||
+             !pacing->are_related(cases->items[cases->count - 1], name))) {
+            break;
+        }
+        list_add(cases, name);
+    }
+    return cases->count;
+}
+
 void schedule_add_cases(Lane *lane, const StringList *cases, bool in_turn) {
     json_t *by_type = json_object();
+    json_t *taken = json_object();
     for (size_t i = 0; i < cases->count; i++) {
         char *type = in_turn ? type_in(cases->items[i]) : string_copy("");
         record_append(by_type, type, "%s", cases->items[i]);
         free(type);
     }
-    const size_t size = lane->pacing.batch > 0 ? lane->pacing.batch : 1;
-    for (size_t from = 0, to = 0, added = 0; added < cases->count; from = to) {
-        to = from + (from == 0 && lane->pacing.first_batch > 0 ? lane->pacing.first_batch : size);
+    for (size_t added = 0; added < cases->count;) {
         const char *type = NULL;
         const json_t *names = NULL;
         json_object_foreach (by_type, type, names) {
-            Batch *batch =
-                from < json_array_size(names) ? schedule_add_batch(lane, STAGE_FIRST, false) : NULL;
-            for (size_t i = from; i < to && i < json_array_size(names); i++, added++) {
-                list_add(&batch->cases, json_string_value(json_array_get(names, i)));
-            }
+            const size_t from = record_count(taken, type, 0);
+            const size_t count = from < json_array_size(names) ? cut_batch(lane, names, from) : 0;
+            record_set_count(taken, type, from + count);
+            added += count;
         }
     }
+    json_decref(taken);
     json_decref(by_type);
 }
 
@@ -116,12 +132,20 @@ bool schedule_is_exclusive(const Schedule *schedule, const Station *station) {
     return other != NULL;
 }
 
+static bool is_capped(const Lane *lane) {
+    return lane->pacing.workers != 0;
+}
+
+/* How many workers the lane's station may have while the lane takes one more. */
 static uint32_t worker_limit(const Schedule *schedule, const Lane *lane) {
     if (schedule_is_exclusive(schedule, lane->station)) {
         return schedule_running_on_gpu(schedule, lane->station) == lane->station->running;
     }
-    const uint32_t wanted = lane->pacing.workers;
-    return wanted != 0 && wanted < lane->station->limit ? wanted : lane->station->limit;
+    uint32_t wanted = lane->pacing.workers;
+    for (const Lane *other = schedule->lanes; other != NULL; other = other->next) {
+        wanted += other->station == lane->station && !is_capped(other) ? other->running : 0;
+    }
+    return is_capped(lane) && wanted < lane->station->limit ? wanted : lane->station->limit;
 }
 
 static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, bool share_time) {
@@ -131,6 +155,10 @@ static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, b
     if (share_time) {
         return lane->running != other->running ? lane->running < other->running
                                                : lane->seconds_used < other->seconds_used;
+    }
+    /* Left to the end, a lane that takes few workers would leave the other cores idle. */
+    if (is_capped(lane) != is_capped(other)) {
+        return is_capped(lane);
     }
     return pool_has_idle(pool, lane->binding) && !pool_has_idle(pool, other->binding);
 }

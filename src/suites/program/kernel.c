@@ -135,10 +135,16 @@ static Layout lay_out(const Tree *tree, size_t *ends) {
     return layout;
 }
 
+/* An optimiser's time grows faster than a kernel's size, but a slow compiler's is in starting on
+ * one. */
+size_t shared_kernel_size(const json_t *target) {
+    return target_has(target, HAS_SLOW_COMPILER) ? 256 : 32;
+}
+
 /* On a GPU the choice goes by the group: a compiler that knows that the work-items agree takes
  * other instructions. On a CPU that would make every program a test of the work-group compiler. */
-void print_shared_kernel(Text *source, const Tree *const *trees, size_t count,
-                         const Printing *printing) {
+static void print_shared_kernel(Text *source, const Tree *const *trees, size_t first, size_t end,
+                                const Printing *printing, StringList *printed) {
     const Dialect dialect = operation_dialect(printing->job);
     const uint32_t items = grid_items(&trees[0]->grid);
     StringList helpers = {0};
@@ -147,10 +153,10 @@ void print_shared_kernel(Text *source, const Tree *const *trees, size_t count,
     text_printf(&body, "const u64 own = gid %% %u;\nswitch ((u32)(%s) / %u) {\n", items,
                 target_has(printing->job->target, HAS_GPU) ? "GROUP_ID * LOCAL_SIZE" : "gid",
                 items);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         const Layout layout = lay_out(trees[i], ends);
         VariableName *names = print_names(trees[i]);
-        text_printf(&body, "case %zu: {\n    const u64 gid = own;\n", i);
+        text_printf(&body, "case %zu: {\n    const u64 gid = own;\n", i - first);
         for (size_t k = 0; k < layout.count; k++) {
             const Parameter *array = &layout.parameters[k];
             const char *qualifier = array->kind == PARAMETER_INPUT ? "GLOBAL const" : "GLOBAL";
@@ -164,15 +170,27 @@ void print_shared_kernel(Text *source, const Tree *const *trees, size_t count,
         free(names);
     }
     text_append(&body, "}\n");
-    print_prelude(source, trees, count, printing);
-    for (size_t i = 0; i < helpers.count; i++) {
-        text_append(source, helpers.items[i]);
-    }
+    print_new_helpers(source, &helpers, printed);
+    Text name = {0};
+    print_kernel_name(&name, first);
     kernel_print(
         source, dialect,
-        &(KernelSource){"programs", shared_parameters, 2, .body = body.data, .whole_groups = true});
+        &(KernelSource){name.data, shared_parameters, 2, .body = body.data, .whole_groups = true});
+    text_free(&name);
     text_free(&body);
     list_free(&helpers);
+}
+
+void print_shared_kernels(Text *source, const Tree *const *trees, size_t count,
+                          const Printing *printing) {
+    const size_t size = shared_kernel_size(printing->job->target);
+    StringList printed = {0};
+    print_prelude(source, trees, count, printing);
+    for (size_t first = 0; first < count; first += size) {
+        print_shared_kernel(source, trees, first, first + size < count ? first + size : count,
+                            printing, &printed);
+    }
+    list_free(&printed);
 }
 
 void program_outputs_free(Outputs *outputs) {
@@ -193,6 +211,14 @@ uint32_t tree_group_size(const Tree *tree, const json_t *target) {
     return size;
 }
 
+static Kernel *kernel_at(Device *device, Program *program, size_t index, Error *error) {
+    Text name = {0};
+    print_kernel_name(&name, index);
+    Kernel *kernel = device->api->kernel(device, program, name.data, error);
+    text_free(&name);
+    return kernel;
+}
+
 bool launch_alone(Device *device, ArrayBuffers *buffers, Program *program, size_t index,
                   const Tree *tree, Outputs *outputs, Error *error) {
     const Layout layout = lay_out(tree, (size_t[2]){0});
@@ -207,16 +233,13 @@ bool launch_alone(Device *device, ArrayBuffers *buffers, Program *program, size_
                 memory_zeroed(arrays[i].count, sizeof(uint64_t));
         }
     }
-    Text name = {0};
-    print_kernel_name(&name, index);
-    const ArrayLaunch launch = {device->api->kernel(device, program, name.data, error),
+    const ArrayLaunch launch = {kernel_at(device, program, index, error),
                                 layout.parameters,
                                 arrays,
                                 layout.count,
                                 grid_items(&tree->grid),
                                 tree_group_size(tree, device->target),
                                 &tree->grid};
-    text_free(&name);
     return launch.kernel != NULL && arrays_launch(device, buffers, &launch, &outputs->stray, error);
 }
 
@@ -246,7 +269,7 @@ static void unpack_outputs(const Tree *tree, const Layout *layout, const uint64_
     }
 }
 
-bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program,
+bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program, size_t first,
                    const Tree *const *trees, size_t count, Outputs *outputs, Error *error) {
     Layout *layouts = memory_zeroed(count, sizeof *layouts);
     size_t ends[2] = {0};
@@ -260,7 +283,7 @@ bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program,
     }
     const KernelArray arrays[] = {{.count = ends[PARAMETER_INPUT], .initial = in},
                                   {.count = ends[PARAMETER_OUTPUT], .after = out}};
-    const ArrayLaunch launch = {device->api->kernel(device, program, "programs", error),
+    const ArrayLaunch launch = {kernel_at(device, program, first, error),
                                 shared_parameters,
                                 arrays,
                                 2,

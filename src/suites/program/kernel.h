@@ -34,8 +34,10 @@ void tree_kernel_print(Text *text, const Tree *tree, const Printing *printing);
 
 /* Each appends a whole source file. */
 void print_kernels(Text *source, const Tree *const *trees, size_t count, const Printing *printing);
-void print_shared_kernel(Text *source, const Tree *const *trees, size_t count,
-                         const Printing *printing);
+void print_shared_kernels(Text *source, const Tree *const *trees, size_t count,
+                          const Printing *printing);
+/* How many programs each shared kernel takes, but the last. */
+size_t shared_kernel_size(const json_t *target);
 
 /* What a launch left in a program's outputs. Start from {0}. */
 typedef struct {
@@ -48,8 +50,9 @@ void program_outputs_free(Outputs *outputs);
 /* Runs kernel number `index` of print_kernels(). */
 bool launch_alone(Device *device, ArrayBuffers *buffers, Program *program, size_t index,
                   const Tree *tree, Outputs *outputs, Error *error);
-/* The trees have the same number of work-items. There are `count` outputs. */
-bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program,
+/* Runs the kernel of print_shared_kernels() whose first program is number `first`. Its `count`
+ * trees have the same number of work-items, and each has its outputs. */
+bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program, size_t first,
                    const Tree *const *trees, size_t count, Outputs *outputs, Error *error);
 /* How many work-items of a group the target runs the program with. */
 uint32_t tree_group_size(const Tree *tree, const json_t *target);

@@ -26,16 +26,16 @@ typedef struct {
     double seconds_to_shrink;
 } JobRun;
 
-typedef struct {
+typedef struct Entry {
     JobRun *job;
     const char *name;
     BoundProgram bound;
     Expected expected;
 
     /* Its place in what was last compiled. */
-    BatchedCase *const *members;
     size_t count, index;
-    bool kernel_blamed; /* kept by the first member: a wrong shared kernel is one finding */
+    struct Entry *first_of_kernel;
+    bool kernel_blamed; /* kept by the kernel's first: a wrong shared kernel is one finding */
 
     Program *program; /* that has it as a kernel of its own */
     Outputs outputs;
@@ -61,25 +61,25 @@ static const Tree **trees_of(BatchedCase *const *members, size_t count) {
 static bool has_room(BatchedCase *const *members, size_t count, const BatchedCase *another) {
     const Entry *first = entry_of(members[0]);
     const Tree *tree = &entry_of(another)->bound.tree;
-    const size_t scale = target_has(first->job->harness->job->target, HAS_SLOW_COMPILER) ? 8 : 1;
     if (tree->needs_groups) {
+        const size_t scale =
+            target_has(first->job->harness->job->target, HAS_SLOW_COMPILER) ? 8 : 1;
         return first->bound.tree.needs_groups && count < scale * KERNELS_TO_A_COMPILE;
     }
-    return !first->bound.tree.needs_groups && count < scale * PROGRAMS_TO_A_KERNEL &&
+    return !first->bound.tree.needs_groups && count < PROGRAMS_TO_A_COMPILE &&
            grid_items(&tree->grid) == grid_items(&first->bound.tree.grid);
 }
 
 static void print_program(Text *source, BatchedCase *const *members, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Entry *entry = entry_of(members[i]);
-        entry->members = members;
         entry->count = count;
         entry->index = i;
     }
     const Entry *first = entry_of(members[0]);
     const Tree **trees = trees_of(members, count);
-    (shares_a_kernel(first) ? print_shared_kernel : print_kernels)(source, trees, count,
-                                                                   &first->job->printing);
+    (shares_a_kernel(first) ? print_shared_kernels : print_kernels)(source, trees, count,
+                                                                    &first->job->printing);
     free((void *)trees);
 }
 
@@ -91,13 +91,20 @@ static bool launch_together(Program *program, BatchedCase *const *members, size_
     if (!shares_a_kernel(entry_of(members[0]))) {
         return true;
     }
+    const size_t size = shared_kernel_size(job->harness->job->target);
     const Tree **trees = trees_of(members, count);
     Outputs *outputs = memory_zeroed(count, sizeof *outputs);
-    harness_announce(job->harness, NULL, "running");
-    const bool ok =
-        launch_shared(job->harness->device, &job->buffers, program, trees, count, outputs, error);
+    bool ok = true;
+    for (size_t first = 0; ok && first < count; first += size) {
+        harness_announce(job->harness, NULL, "running");
+        ok = launch_shared(job->harness->device, &job->buffers, program, first, trees + first,
+                           count - first < size ? count - first : size, outputs + first, error);
+    }
     for (size_t i = 0; i < count; i++) {
-        entry_of(members[i])->outputs = outputs[i];
+        Entry *entry = entry_of(members[i]);
+        program_outputs_free(&entry->outputs);
+        entry->outputs = outputs[i];
+        entry->first_of_kernel = entry_of(members[i - i % size]);
     }
     free(outputs);
     free((void *)trees);
@@ -145,8 +152,9 @@ static bool run_alone(Entry *entry, Program *batched, Runs *runs, Text *log, Err
 static double shrinking_deadline(const JobRun *run) {
     const Job *job = run->harness->job;
     const double asked = record_number(job->inputs, "shrink", 0);
-    const bool unasked =
-        job->inputs == NULL && job->plant == NULL && !target_has(job->target, HAS_SLOW_COMPILER);
+    const bool unasked = job->inputs == NULL && job->plant == NULL &&
+                         !record_flag(job->options, "no-shrink") &&
+                         !target_has(job->target, HAS_SLOW_COMPILER);
     const double end = clock_seconds() + (unasked ? run->seconds_to_shrink : asked);
     return job->deadline > 0 ? fmin(end, job->deadline) : end;
 }
@@ -235,11 +243,10 @@ static json_t *run_case(BatchedCase *batched) {
     if (error->kind == ERROR_BUILD) {
         entry->shown = (Mismatch){.kind = "build"};
         record_printf(result, "log", "%.8000s", text_string(&log));
-    } else if (!fails_alone && together.kind != NULL &&
-               entry_of(entry->members[0])->kernel_blamed) {
+    } else if (!fails_alone && together.kind != NULL && entry->first_of_kernel->kernel_blamed) {
         entry->shown = entry->latest;
     } else if (!fails_alone && together.kind != NULL) {
-        entry_of(entry->members[0])->kernel_blamed = true;
+        entry->first_of_kernel->kernel_blamed = true;
         entry->shown = together; /* the runner tries it alone, and then in this batch again */
         mismatch_describe(&together, tree, result);
         record_set_string(result, "cause", "a kernel of many programs");

@@ -45,7 +45,9 @@ static Pacing pacing(const Job *job) {
     if (target_has(job->target, HAS_SLOW_COMPILER)) {
         return (Pacing){.batch = 512, .timeout = 900};
     }
-    return (Pacing){.batch = 2 * PROGRAMS_TO_A_KERNEL, .timeout = 60};
+    /* Only a hunt has enough programs to keep a GPU's many cores busy with large jobs. */
+    const bool large = job->tier == TIER_FULL && target_has(job->target, HAS_GPU);
+    return (Pacing){.batch = large ? PROGRAMS_TO_A_COMPILE : 64, .timeout = 60};
 }
 
 static const Plant plants[] = {

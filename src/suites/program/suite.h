@@ -8,8 +8,7 @@
 
 extern const Suite program_suite;
 
-/* The most programs that share a kernel. */
-enum { PROGRAMS_TO_A_KERNEL = 32 };
+enum { PROGRAMS_TO_A_COMPILE = 256 };
 
 void program_run(Harness *harness);
 /* Those that lead to the program that a result is about; NULL for none. */
