@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,6 +115,16 @@ static json_t *describe_gpu(ModuleDevice *device, void *library, int ordinal, js
     return target;
 }
 
+/* The tools' answers are kept, so they can be had while the driver starts. */
+static void *ask_tools(void *stack) {
+    json_t *targets = json_array();
+    json_t *target = module_describe_architecture("", "", "", targets);
+    cuda_describe_tools(NULL, NULL, stack, target);
+    cuda_describe_compilers(stack, target, &(Error){0});
+    json_decref(targets);
+    return NULL;
+}
+
 static bool probe(const json_t *stack, const json_t *options, json_t *targets, Error *error) {
     ModuleDevice device = {0};
     const char *given = record_string(stack, "nvrtc", NULL);
@@ -144,7 +155,12 @@ static bool probe(const json_t *stack, const json_t *options, json_t *targets, E
         *error = compile_only ? *error : no_driver;
         return false;
     }
+    pthread_t asker;
+    const bool asking = pthread_create(&asker, NULL, ask_tools, (void *)stack) == 0;
     const int count = module_start(&device, error);
+    if (asking) {
+        pthread_join(asker, NULL);
+    }
     for (int i = 0; i < count; i++) {
         json_t *target = describe_gpu(&device, library, i, targets);
         cuda_describe_tools(nvrtc, &device.rtc, stack, target);

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/record.h"
 #include "base/suggest.h"
+#include "devices/compile_cache.h"
 #include "devices/cuda.h"
 #include "devices/recent_ptx.h"
 
@@ -172,12 +173,9 @@ void cuda_describe_tools(void *nvrtc, const RtcFunctions *rtc, const json_t *sta
     }
     char *ptxas = find_ptxas(record_string(stack, "ptxas", NULL));
     if (ptxas != NULL) {
-        Text answer = {0};
         record_set_string(tools, "ptxas", ptxas);
         record_set_string(json_object_get(target, "select"), "PTXAS", ptxas);
-        backend_ask(ptxas, "--version", NULL, &answer);
-        backend_version(target, "ptxas", text_string(&answer), ", V");
-        text_free(&answer);
+        backend_version(target, "ptxas", compiler_answer(ptxas, "--version"), ", V");
     }
     free(ptxas);
     const uint64_t capability = target_limit(target, LIMIT_COMPUTE_CAPABILITY);

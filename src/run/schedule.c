@@ -136,19 +136,27 @@ static bool is_capped(const Lane *lane) {
     return lane->pacing.workers != 0;
 }
 
-/* How many workers the lane's station may have while the lane takes one more. */
-static uint32_t worker_limit(const Schedule *schedule, const Lane *lane) {
-    if (schedule_is_exclusive(schedule, lane->station)) {
-        return schedule_running_on_gpu(schedule, lane->station) == lane->station->running;
+static uint32_t running_capped(const Schedule *schedule, const Station *station) {
+    uint32_t running = 0;
+    for (const Lane *lane = schedule->lanes; lane != NULL; lane = lane->next) {
+        running += lane->station == station && is_capped(lane) ? lane->running : 0;
     }
-    uint32_t wanted = lane->pacing.workers;
-    for (const Lane *other = schedule->lanes; other != NULL; other = other->next) {
-        wanted += other->station == lane->station && !is_capped(other) ? other->running : 0;
-    }
-    return is_capped(lane) && wanted < lane->station->limit ? wanted : lane->station->limit;
+    return running;
 }
 
-static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, bool share_time) {
+/* How many workers the lane's station may have, once the lane has taken one more. */
+static uint32_t worker_limit(const Schedule *schedule, const Lane *lane) {
+    const Station *station = lane->station;
+    if (schedule_is_exclusive(schedule, station)) {
+        return schedule_running_on_gpu(schedule, station) == station->running;
+    }
+    const uint32_t wanted =
+        lane->pacing.workers + station->running - running_capped(schedule, station);
+    return is_capped(lane) && wanted < station->limit ? wanted : station->limit;
+}
+
+static bool goes_before(const Schedule *schedule, const Lane *lane, const Lane *other,
+                        const Pool *pool, bool share_time) {
     if (lane->station->running != other->station->running) {
         return lane->station->running < other->station->running;
     }
@@ -156,9 +164,10 @@ static bool goes_before(const Lane *lane, const Lane *other, const Pool *pool, b
         return lane->running != other->running ? lane->running < other->running
                                                : lane->seconds_used < other->seconds_used;
     }
-    /* Left to the end, a lane that takes few workers would leave the other cores idle. */
-    if (is_capped(lane) != is_capped(other)) {
-        return is_capped(lane);
+    /* Left to the end, capped lanes would leave cores idle. All at once, they wait for the GPU. */
+    if (lane->station == other->station && is_capped(lane) != is_capped(other)) {
+        return is_capped(lane) ==
+               (3 * (running_capped(schedule, lane->station) + 1) <= lane->station->limit);
     }
     return pool_has_idle(pool, lane->binding) && !pool_has_idle(pool, other->binding);
 }
@@ -177,7 +186,7 @@ Batch *schedule_take(Schedule *schedule, const Pool *pool, bool share_time) {
     Lane *best = NULL;
     for (Lane *lane = schedule->lanes; lane != NULL; lane = lane->next) {
         if (*next_in(lane, pool) != NULL && lane->station->running < worker_limit(schedule, lane) &&
-            (best == NULL || goes_before(lane, best, pool, share_time))) {
+            (best == NULL || goes_before(schedule, lane, best, pool, share_time))) {
             best = lane;
         }
     }
