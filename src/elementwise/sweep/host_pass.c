@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    BYTES_A_THREAD = 2 << 20, /* so that on a CPU device the results stay in the cache */
+    BYTES_A_THREAD = 4 << 20, /* few launches, and a CPU device's results stay in the last cache */
     LARGEST_CHUNK = 128 << 20,
     PINNED_FROM_CHUNKS = 8, /* pinning memory takes as long as a few copies */
 };
@@ -111,8 +111,7 @@ static bool visit_in_place(Pass *pass, Error *error) {
 
 static size_t chunk_bytes(const Sweep *sweep) {
     const json_t *target = sweep->device->target;
-    const size_t bytes =
-        (size_t)sweep->threads * BYTES_A_THREAD * (target_has(target, HAS_GPU) ? 2 : 1);
+    const size_t bytes = (size_t)sweep->threads * BYTES_A_THREAD;
     return bytes < LARGEST_CHUNK && !target_has(target, HAS_SLOW_LAUNCH) ? bytes : LARGEST_CHUNK;
 }
 
