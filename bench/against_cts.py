@@ -9,39 +9,15 @@ driver's files from the disk.
 import argparse
 import json
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from runs import ASSAY, Timing, run_assay, timed
+
 FUNCTIONS = ["sin", "exp", "log", "erf", "tan", "tgamma"]
-CACHE_VARIABLES = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"]
-
-
-@dataclass
-class Timing:
-    wall: float
-    cpu: float
-    status: int
-    output: str
-
-
-def cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def timed(command: list[str], environment: dict[str, str], cache: str) -> Timing:
-    variables = {**os.environ, **environment, **dict.fromkeys(CACHE_VARIABLES, cache)}
-    cpu, start = cpu_of_children(), time.monotonic()
-    done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, check=False,
-                          stderr=subprocess.STDOUT, text=True, errors="replace")
-    return Timing(time.monotonic() - start, cpu_of_children() - cpu, done.returncode, done.stdout)
 
 
 def find_target(assay: str, selector: str) -> dict[str, Any]:
@@ -56,14 +32,9 @@ def find_target(assay: str, selector: str) -> dict[str, Any]:
 
 
 def time_assay(assay: str, target: dict[str, Any], functions: list[str], cache: str) -> Timing:
-    with tempfile.TemporaryDirectory() as folder:
-        cases = [f"math.{function}.f32" for function in functions]
-        timing = timed([assay, "run", *cases, "--tier", "full", "--on", target["id"],
-                        "--out", f"{folder}/out"], {}, cache)
-        if timing.status not in (0, 1):
-            sys.exit(f"assay ended with status {timing.status}:\n{timing.output}")
-        records = map(json.loads, Path(folder, "out", "results.jsonl").read_text().splitlines())
-        swept = {record["case"] for record in records if record.get("exhaustive")}
+    cases = [f"math.{function}.f32" for function in functions]
+    timing, results = run_assay(assay, [*cases, "--tier", "full", "--on", target["id"]], cache)
+    swept = {result["case"] for result in results.values() if result.get("exhaustive")}
     if swept != set(cases):
         sys.exit(f"assay did not sweep {', '.join(sorted(set(cases) - swept))}:\n{timing.output}")
     return timing
@@ -94,7 +65,7 @@ def main() -> None:
     parser.add_argument("cts", help="the path of CTS's test_bruteforce")
     parser.add_argument("functions", nargs="*", default=FUNCTIONS)
     parser.add_argument("--on", default="opencl", help="one OpenCL device, as for assay run")
-    parser.add_argument("--assay", default=str(Path(__file__).parent.parent / "build" / "assay"))
+    parser.add_argument("--assay", default=ASSAY)
     parser.add_argument("--runs", type=int, default=1, help="of assay, each with empty caches")
     parser.add_argument("--again", action="store_true",
                         help="also time one more run of assay, with the driver's cache filled")

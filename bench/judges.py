@@ -5,17 +5,12 @@ Without names it takes every scalar f32 function of one operand. The status is 1
 """
 
 import argparse
-import json
 import re
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
-from typing import Any
 
-from against_cts import timed
+from runs import ASSAY, ROOT, Results, run_assay
 
-ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "src" / "suites" / "math" / "catalogue.c"
 KEYS = ["status", "inputs", "failures", "max_ulp", "worst", "digest", "histogram"]
 
@@ -27,15 +22,10 @@ def unary_functions(assay: str) -> list[str]:
     return sorted({f"math.{name}.f32" for name in names} & set(listed.stdout.split()))
 
 
-def sweep(options: argparse.Namespace, cases: list[str], judge: str) -> dict[str, dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as folder:
-        done = timed([options.assay, "run", *cases, "--tier", "full", "--on", options.on,
-                      "--judge", judge, "--out", f"{folder}/out"], {}, folder)
-        if done.status not in (0, 1):
-            sys.exit(f"assay ended with status {done.status}:\n{done.output}")
-        records = map(json.loads, Path(folder, "out", "results.jsonl").read_text().splitlines())
-        ran = {f"{record['case']} on {record['target']}": record for record in records
-               if record["type"] == "result" and record["status"] != "Skip"}
+def sweep(options: argparse.Namespace, cases: list[str], judge: str) -> Results:
+    done, results = run_assay(options.assay,
+                              [*cases, "--tier", "full", "--on", options.on, "--judge", judge])
+    ran = {name: result for name, result in results.items() if result["status"] != "Skip"}
     others = [name for name, result in ran.items()
               if not result.get("exhaustive") or result.get("judge") != judge]
     print(f"{judge}: {len(ran) - len(others)} cases swept in {done.wall:.1f} s", flush=True)
@@ -48,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*")
     parser.add_argument("--on", required=True, help="as for assay run")
-    parser.add_argument("--assay", default=str(ROOT / "build" / "assay"))
+    parser.add_argument("--assay", default=ASSAY)
     options = parser.parse_intermixed_args()
 
     cases = options.cases or unary_functions(options.assay)

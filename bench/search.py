@@ -2,28 +2,19 @@
 """Gives the guided search and plain random sampling the same time, and prints what each found."""
 
 import argparse
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 from typing import Any
+
+from runs import ASSAY, Results, run_assay, searched
 
 CASES = [f"math.{function}.f64" for function in
          "tgamma erfc pow sin tan asin atan2 sinh atanh exp expm1 log10".split()]
 
 
-def search(options: argparse.Namespace, method: str) -> dict[str, dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(
-            [options.assay, "run", *options.cases, "--tier", "full", "--on", options.on,
-             "--search", method, "--budget", str(options.seconds * len(options.cases)),
-             "--seed", str(options.seed), "--jobs", "1", "--out", f"{folder}/out"],
-            capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1):
-            sys.exit(f"assay ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
-        records = map(json.loads, Path(folder, "out", "results.jsonl").read_text().splitlines())
-        return {record["case"]: record for record in records if "search" in record}
+def search(options: argparse.Namespace, method: str) -> Results:
+    arguments = [*options.cases, "--tier", "full", "--on", options.on, "--search", method,
+                 "--budget", str(options.seconds * len(options.cases)),
+                 "--seed", str(options.seed), "--jobs", "1"]
+    return searched(run_assay(options.assay, arguments)[1])
 
 
 def cells(result: dict[str, Any]) -> str:
@@ -37,7 +28,7 @@ def main() -> None:
     parser.add_argument("--on", required=True, help="one device, as for assay run")
     parser.add_argument("--seconds", type=float, default=5, help="for each case and method")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--assay", default=str(Path(__file__).parent.parent / "build" / "assay"))
+    parser.add_argument("--assay", default=ASSAY)
     options = parser.parse_intermixed_args()
 
     guided, sampled = search(options, "guided"), search(options, "random")

@@ -31,12 +31,13 @@ static void print_kernel_name(Text *name, size_t index) {
 }
 
 static void print_statements(Text *body, const Tree *tree, const Printing *printing, size_t index,
-                             StringList *helpers) {
+                             bool shared, StringList *helpers) {
     char tag[24] = "";
     if (index > 0) {
         snprintf(tag, sizeof tag, "_%zu", index);
     }
-    print_body(&(Printer){tree, printing->job, printing->misprint, helpers, tag}, body, 1);
+    print_body(&(Printer){tree, printing->job, printing->misprint, helpers, tag, shared ? "" : tag},
+               body, 1);
 }
 
 void tree_kernel_make(TreeKernel *kernel, const Tree *tree, const Printing *printing,
@@ -55,7 +56,7 @@ void tree_kernel_make(TreeKernel *kernel, const Tree *tree, const Printing *prin
     }
     free(locals);
     print_kernel_name(&kernel->name, index);
-    print_statements(&kernel->body, tree, printing, index, &kernel->helpers);
+    print_statements(&kernel->body, tree, printing, index, false, &kernel->helpers);
     kernel->source = (KernelSource){.name = text_string(&kernel->name),
                                     .parameters = kernel->parameters,
                                     .parameter_count = count,
@@ -165,7 +166,7 @@ static void print_shared_kernel(Text *source, const Tree *const *trees, size_t f
                         names[layout.arrays[k]].text, qualifier, type, array->name,
                         layout.offsets[k]);
         }
-        print_statements(&body, trees[i], printing, i, &helpers);
+        print_statements(&body, trees[i], printing, i, true, &helpers);
         text_append(&body, "} break;\n");
         free(names);
     }

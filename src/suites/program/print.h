@@ -14,13 +14,16 @@ typedef struct {
     char text[16];
 } VariableName;
 
-/* Start with the first five members. */
+/* Start with the first six members. */
 typedef struct {
     const Tree *tree;
     const Job *job;
     Misprint misprint;
     StringList *helpers; /* gets each type and function that the statements need, once */
     const char *tag;     /* keeps its functions apart from another program's */
+    /* The same for its stand-ins for built-ins: an optimiser treats one by what all callers pass.
+     */
+    const char *builtin_tag;
 
     Dialect dialect;
     VariableName *names; /* by VariableId */

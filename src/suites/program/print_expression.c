@@ -181,8 +181,9 @@ static void print_builtin(Printer *printer, NodeId id) {
         return;
     }
     /* Two rows of one name differ in whose meaning they have. */
-    char *name = string_printf("%s%s_%s", builtin->operands != NULL ? "plain_" : "", builtin->name,
-                               number_formats[node->type].name);
+    char *name =
+        string_printf("%s%s_%s%s", builtin->operands != NULL ? "plain_" : "", builtin->name,
+                      number_formats[node->type].name, printer->builtin_tag);
     Text definition = {0};
     builtin_print_portable(&definition, builtin, node->type, printer->dialect, name);
     print_helper(printer, text_string(&definition));
