@@ -5,7 +5,6 @@
 #include "base/record.h"
 #include "elementwise/inputs.h"
 #include "elementwise/judging.h"
-#include "elementwise/kernel_form.h"
 #include "elementwise/lookahead.h"
 #include "elementwise/prepare.h"
 #include "elementwise/programs.h"
@@ -53,10 +52,8 @@ Pacing elementwise_pacing(const Job *job) {
             .batch = job->tier == TIER_QUICK ? 768 : 2048, .timeout = 900, .shared_reruns = true};
     }
     /* A GPU's host has many cores, which smaller jobs keep busy to the end. */
-    return (Pacing){.batch = target_has(job->target, HAS_GPU) ? 64 : 128,
-                    .timeout = 180,
-                    .tells_slow = true,
-                    .are_related = kernel_forms_of_one_stem};
+    return (Pacing){
+        .batch = target_has(job->target, HAS_GPU) ? 64 : 128, .timeout = 180, .tells_slow = true};
 }
 
 static json_t *values_record(const CompiledCase *compiled, const Lanes *lanes,

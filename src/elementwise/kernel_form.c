@@ -32,13 +32,3 @@ KernelForm kernel_form_of(const char *name, Text *stem) {
     path.width = path.width == 0 ? 1 : path.width;
     return path;
 }
-
-bool kernel_forms_of_one_stem(const char *name, const char *other) {
-    Text stems[2] = {{0}};
-    kernel_form_of(name, &stems[0]);
-    kernel_form_of(other, &stems[1]);
-    const bool same = string_equal(stems[0].data, stems[1].data);
-    text_free(&stems[0]);
-    text_free(&stems[1]);
-    return same;
-}

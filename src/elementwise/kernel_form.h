@@ -18,7 +18,5 @@ void kernel_form_print(Text *name, const KernelForm *path);
 /* The path of a canonical name, with a width of at least 1. Appends the rest to `stem`, if given.
  */
 KernelForm kernel_form_of(const char *name, Text *stem);
-/* Whether two canonical names differ in their forms alone. */
-bool kernel_forms_of_one_stem(const char *name, const char *other);
 
 #endif

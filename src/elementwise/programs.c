@@ -22,7 +22,8 @@ static size_t literal_calls(const CompiledCase *compiled) {
 
 static bool has_room(BatchedCase *const *members, size_t count, const BatchedCase *another) {
     const CompiledCase *compiled = another->own;
-    const Operation *first = &((const CompiledCase *)members[0]->own)->operation;
+    const CompiledCase *leader = members[0]->own;
+    const Operation *first = &leader->operation;
     const Operation *operation = &compiled->operation;
     const Job *job = compiled->harness->job;
     /* A search runs long enough to deserve a kernel of its own. So does a sweep, which has one, but
@@ -41,7 +42,8 @@ static bool has_room(BatchedCase *const *members, size_t count, const BatchedCas
     for (size_t i = 0; i < count; i++) {
         calls += literal_calls(members[i]->own);
     }
-    return first->literal == operation->literal && calls <= MOST_LITERAL_CALLS;
+    return first->literal == operation->literal && leader->assemblers == compiled->assemblers &&
+           calls <= MOST_LITERAL_CALLS;
 }
 
 static void gather(BatchedCase *const *members, size_t count, CompiledCase **cases) {
@@ -83,10 +85,28 @@ static bool load(Program *program, BatchedCase *const *members, size_t count, Er
     return loaded;
 }
 
+/* Cases that go together by this make the same program for each assembler, which is then compiled
+ * to PTX once. */
+static uint32_t assemblers_of(const CompiledCase *compiled, const BatchedCase *cases,
+                              size_t count) {
+    const Operation *operation = &compiled->operation;
+    uint32_t assemblers = 0;
+    for (size_t i = 0; operation->literal && i < count; i++) {
+        const Operation *other = &((const CompiledCase *)cases[i].own)->operation;
+        if (cases[i].error.kind == ERROR_NONE && other->literal &&
+            other->width == operation->width &&
+            string_equal(other->mathematics, operation->mathematics)) {
+            assemblers |= 1U << other->build.assembler;
+        }
+    }
+    return assemblers;
+}
+
 Batches *programs_plan(Harness *harness, BatchedCase *cases, size_t count) {
     const bool slow = has_slow_compiler(harness->job);
     for (size_t i = 0; i < count; i++) {
-        const CompiledCase *compiled = cases[i].own;
+        CompiledCase *compiled = cases[i].own;
+        compiled->assemblers = assemblers_of(compiled, cases, count);
         cases[i].build = compiled->operation.build;
         /* Where one program takes both, literal cases go last, to fill kernels of their own. */
         cases[i].goes_last = slow && compiled->operation.literal;

@@ -68,42 +68,26 @@ static char *type_in(const char *name) {
     return type;
 }
 
-/* Makes a batch of the names from `from` on, and returns how many it took. */
-static size_t cut_batch(Lane *lane, const json_t *names, size_t from) {
-    const Pacing *pacing = &lane->pacing;
-    const size_t size = from == 0 && pacing->first_batch > 0 ? pacing->first_batch : pacing->batch;
-    StringList *cases = &schedule_add_batch(lane, STAGE_FIRST, false)->cases;
-    for (size_t i = from; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        if (cases->count > 0 && cases->count >= size &&
-            (pacing->are_related == NULL ||
-             !pacing->are_related(cases->items[cases->count - 1], name))) {
-            break;
-        }
-        list_add(cases, name);
-    }
-    return cases->count;
-}
-
 void schedule_add_cases(Lane *lane, const StringList *cases, bool in_turn) {
     json_t *by_type = json_object();
-    json_t *taken = json_object();
     for (size_t i = 0; i < cases->count; i++) {
         char *type = in_turn ? type_in(cases->items[i]) : string_copy("");
         record_append(by_type, type, "%s", cases->items[i]);
         free(type);
     }
-    for (size_t added = 0; added < cases->count;) {
+    const size_t size = lane->pacing.batch > 0 ? lane->pacing.batch : 1;
+    for (size_t from = 0, to = 0, added = 0; added < cases->count; from = to) {
+        to = from + (from == 0 && lane->pacing.first_batch > 0 ? lane->pacing.first_batch : size);
         const char *type = NULL;
         const json_t *names = NULL;
         json_object_foreach (by_type, type, names) {
-            const size_t from = record_count(taken, type, 0);
-            const size_t count = from < json_array_size(names) ? cut_batch(lane, names, from) : 0;
-            record_set_count(taken, type, from + count);
-            added += count;
+            Batch *batch =
+                from < json_array_size(names) ? schedule_add_batch(lane, STAGE_FIRST, false) : NULL;
+            for (size_t i = from; i < to && i < json_array_size(names); i++, added++) {
+                list_add(&batch->cases, json_string_value(json_array_get(names, i)));
+            }
         }
     }
-    json_decref(taken);
     json_decref(by_type);
 }
 
