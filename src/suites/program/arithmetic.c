@@ -1,22 +1,24 @@
 #include "suites/program/arithmetic.h"
 
-#include "elementwise/integer/function.h"
-
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-Doubt doubt_sum(Doubt left, Doubt right) {
-    return left + right < DOUBT_OPEN ? (Doubt)(left + right) : DOUBT_OPEN;
+/* An integer type, in a form that stays in registers. */
+typedef struct {
+    uint64_t mask, sign;
+} Width;
+
+static Width width_of(NumberType type) {
+    return (Width){number_mask(type), number_formats[type].is_signed ? number_sign_bit(type) : 0};
 }
 
-static Int128 integer_of(NumberType type, uint64_t bits) {
-    const uint32_t spare = 64 - number_formats[type].bits;
-    return number_formats[type].is_signed ? (Int128)((int64_t)(bits << spare) >> spare) : bits;
+static Int128 integer_of(Width width, uint64_t bits) {
+    return (Int128)((bits & width.mask) ^ width.sign) - width.sign;
 }
 
-static bool fits(NumberType type, Int128 value) {
-    return integer_of(type, (uint64_t)value & number_mask(type)) == value;
+static bool fits(Width width, Int128 value) {
+    return integer_of(width, (uint64_t)value) == value;
 }
 
 #define COMPARE(op, x, y)                                                                          \
@@ -27,57 +29,58 @@ static bool fits(NumberType type, Int128 value) {
      : (op) == OP_EQ ? (x) == (y)                                                                  \
                      : (x) != (y))
 
-static bool apply_integer(Op op, NumberType type, const Value *operands, bool in_vector,
-                          uint64_t *bits) {
-    const NumberFormat *format = &number_formats[type];
-    const Int128 x = integer_of(type, operands[0].bits);
-    const Int128 y = integer_of(type, operands[1].bits);
-    const NumberType promoted = format->bits < 32 && !in_vector ? TYPE_I32 : type;
-    Int128 exact = 0;
+/* The result before it is wrapped. A product of two u64 is wrapped already. */
+static Int128 exact_integer(Op op, Int128 x, Int128 y, Int128 bits, Width promoted, bool *defined) {
     switch (op) {
+    case OP_CAST:
+    case OP_BITS:
+        return x;
     case OP_NEG:
-        exact = -x;
-        break;
+        return -x;
     case OP_NOT:
-        exact = ~x;
-        break;
+        return ~x;
     case OP_ADD:
-        exact = x + y;
-        break;
+        return x + y;
     case OP_SUB:
-        exact = x - y;
-        break;
+        return x - y;
     case OP_XOR:
-        exact = x ^ y;
-        break;
+        return x ^ y;
     case OP_AND:
-        exact = x & y;
-        break;
+        return x & y;
     case OP_OR:
-        exact = x | y;
-        break;
+        return x | y;
     case OP_MUL:
-        exact = type == TYPE_U64 ? (Int128)(operands[0].bits * operands[1].bits) : x * y;
-        break;
+        return promoted.sign == 0 ? (Int128)((uint64_t)x * (uint64_t)y) : x * y;
     case OP_SHL:
     case OP_SHR:
-        if (y < 0 || y >= format->bits || (op == OP_SHL && x < 0)) {
-            return false;
-        }
-        exact = op == OP_SHL ? x << y : x >> y;
-        break;
+        *defined &= y >= 0 && y < bits && (op == OP_SHR || x >= 0);
+        return !*defined ? 0 : op == OP_SHL ? x << y : x >> y;
     case OP_DIV:
     case OP_REM:
-        if (y == 0 || (y == -1 && !fits(promoted, -x))) {
-            return false;
-        }
-        exact = op == OP_DIV ? x / y : x % y;
-        break;
+        *defined &= y != 0 && (y != -1 || fits(promoted, -x));
+        return !*defined ? 0 : op == OP_DIV ? x / y : x % y;
     default:
-        exact = COMPARE(op, x, y);
+        return COMPARE(op, x, y);
     }
-    *bits = (uint64_t)exact & number_mask(type);
-    return !number_formats[promoted].is_signed || fits(promoted, exact);
+}
+
+static bool apply_to_integers(const Application *application, Active active, Value *results) {
+    const Op op = application->node->op;
+    const uint32_t bits = number_formats[application->from].bits;
+    const Width from = width_of(application->from);
+    const Width promoted = bits < 32 && !application->in_vector ? width_of(TYPE_I32) : from;
+    const uint64_t mask = number_mask(application->node->type);
+    const bool may_overflow = promoted.sign != 0 && op > OP_BITS;
+    const Value *left = application->operands[0], *right = application->operands[1];
+    bool defined = true;
+    FOR_ACTIVE(item, active) {
+        const Value x = left[*item], y = right != NULL ? right[*item] : (Value){0};
+        const Int128 exact = exact_integer(op, integer_of(from, x.bits), integer_of(from, y.bits),
+                                           bits, promoted, &defined);
+        defined &= !may_overflow || fits(promoted, exact);
+        results[*item] = (Value){(uint64_t)exact & mask, doubt_sum(x.doubt, y.doubt)};
+    }
+    return defined;
 }
 
 static double real_of(NumberType type, uint64_t bits) {
@@ -216,7 +219,7 @@ static bool apply_to_reals(const Node *node, NumberType from, const Value *opera
     if (op == OP_CAST) {
         const Int128 whole = fabs(x[0]) < 0x1p100 ? (Int128)x[0] : (Int128)1 << 100;
         result->bits = (uint64_t)whole & number_mask(node->type);
-        return fits(node->type, whole);
+        return fits(width_of(node->type), whole);
     }
     result->bits = op == OP_BITS      ? operands[0].bits
                    : op == OP_ISNAN   ? isnan(x[0]) != 0
@@ -225,25 +228,40 @@ static bool apply_to_reals(const Node *node, NumberType from, const Value *opera
     return true;
 }
 
-bool arithmetic_apply(const Node *node, NumberType from, const Value *operands, bool in_vector,
-                      const Freedoms *freedoms, Value *result) {
-    const Doubt doubt =
-        doubt_sum(operands[0].doubt, doubt_sum(operands[1].doubt, operands[2].doubt));
-    *result = (Value){.doubt = doubt};
-    if (number_is_float(from)) {
-        return apply_to_reals(node, from, operands, freedoms, result);
+static bool apply_once(const Application *application, const Value *operands, Value *result) {
+    const Node *node = application->node;
+    *result = (Value){
+        .doubt = doubt_sum(operands[0].doubt, doubt_sum(operands[1].doubt, operands[2].doubt))};
+    if (node->op == OP_BUILTIN) {
+        const uint64_t row[INT_OPERANDS] = {operands[0].bits, operands[1].bits, operands[2].bits};
+        return int_compute(application->function, node->type, false, row, &result->bits);
+    }
+    if (number_is_float(application->from)) {
+        return apply_to_reals(node, application->from, operands, &application->freedoms, result);
     }
     if (node->op == OP_BITS) {
         result->bits = operands[0].bits;
         raise_doubt(result, number_is_nan(node->type, result->bits), DOUBT_OPEN);
         return true;
     }
-    if (node->op != OP_CAST) {
-        return apply_integer(node->op, from, operands, in_vector, &result->bits);
-    }
-    const Int128 whole = integer_of(from, operands[0].bits);
-    result->bits = node->type == TYPE_F32   ? bits_of(TYPE_F32, (float)whole)
-                   : node->type == TYPE_F64 ? bits_of(TYPE_F64, (double)whole)
-                                            : (uint64_t)whole & number_mask(node->type);
+    const Int128 whole = integer_of(width_of(application->from), operands[0].bits);
+    result->bits = bits_of(node->type, node->type == TYPE_F32 ? (float)whole : (double)whole);
     return true;
+}
+
+bool arithmetic_apply(const Application *application, Active active, Value *results) {
+    const Node *node = application->node;
+    if (node->op != OP_BUILTIN && !number_is_float(application->from) &&
+        !number_is_float(node->type)) {
+        return apply_to_integers(application, active, results);
+    }
+    Value operands[3] = {{0}};
+    bool defined = true;
+    FOR_ACTIVE(item, active) {
+        for (uint32_t k = 0; k < application->operand_count; k++) {
+            operands[k] = application->operands[k][*item];
+        }
+        defined &= apply_once(application, operands, &results[*item]);
+    }
+    return defined;
 }

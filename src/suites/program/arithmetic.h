@@ -3,6 +3,7 @@
 
 /* What one operation of a program gives. */
 
+#include "elementwise/integer/function.h"
 #include "suites/program/tree.h"
 
 /* How far the language leaves a value open. */
@@ -24,11 +25,38 @@ typedef struct {
     uint32_t flushed;  /* a TypeSet: those whose subnormals may become zeros */
 } Freedoms;
 
-Doubt doubt_sum(Doubt left, Doubt right);
+enum { LARGEST_GROUP = 256 };
 
-/* Any operation but a leaf, a built-in and those that choose what to evaluate. `from` is the type
- * of its operands. In a vector no operand is promoted to int. False if it is undefined. */
-bool arithmetic_apply(const Node *node, NumberType from, const Value *operands, bool in_vector,
-                      const Freedoms *freedoms, Value *result);
+/* The work-items that reach an expression. Walking its tree once for all is what makes this quick.
+ */
+typedef struct {
+    const uint32_t *items;
+    uint32_t count;
+} Active;
+
+#define FOR_ACTIVE(item, active)                                                                   \
+    for (const uint32_t *item = (active).items; item < (active).items + (active).count; item++)
+
+/* A value for each work-item of a group. */
+typedef Value Column[LARGEST_GROUP];
+
+static inline Doubt doubt_sum(Doubt left, Doubt right) {
+    return left + right < DOUBT_OPEN ? (Doubt)(left + right) : DOUBT_OPEN;
+}
+
+/* Any operation but a leaf and those that choose what to evaluate. `function` is a built-in's, and
+ * `from` the type of the operands. In a vector no operand is promoted to int. */
+typedef struct {
+    const Node *node;
+    const IntFunction *function;
+    NumberType from;
+    bool in_vector;
+    Freedoms freedoms;
+    uint32_t operand_count;
+    const Value *operands[3]; /* a Column each */
+} Application;
+
+/* False if it is undefined for any of the work-items. */
+bool arithmetic_apply(const Application *application, Active active, Value *results);
 
 #endif

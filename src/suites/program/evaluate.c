@@ -4,6 +4,7 @@
 #include "base/poison.h"
 #include "suites/program/builtins.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { SEVERAL = UINT16_MAX, MOST_WORK = 1 << 27 };
@@ -27,6 +28,7 @@ typedef struct {
     bool *has_barrier;             /* by NodeId */
     uint32_t group, group_size;
     uint32_t epoch, first_epoch; /* counts barriers and groups; its value when this group began */
+    uint32_t every_item[LARGEST_GROUP]; /* 0, 1, 2 and so on */
     uint32_t item;
     uint32_t lane;
     bool in_vector;
@@ -102,86 +104,146 @@ static uint32_t work_item_value(const Machine *machine, uint64_t which) {
     return values[which / 3];
 }
 
-static Value value_of(Machine *machine, NodeId id);
+static void evaluate_column(Machine *machine, NodeId id, Active active, Value *values);
 
 /* For what steers the program, which must be the same on every stack. */
-static uint64_t certain(Machine *machine, NodeId id) {
-    const Value value = value_of(machine, id);
+static uint64_t certain_bits(const Machine *machine, NodeId id, Value value) {
     const NumberType type = machine->tree->nodes[id].type;
     require(machine, value.doubt == DOUBT_NONE, "a branch on a value that is left open");
     return number_formats[type].is_signed ? (uint64_t)number_to_signed(type, value.bits)
                                           : value.bits;
 }
 
-static Value choose(Machine *machine, const Node *node) {
+/* Only the branch that a work-item takes must be defined for it. */
+static void choose(Machine *machine, const Node *node, Active active, Value *values) {
     const Node *nodes = machine->tree->nodes;
-    const Value test = value_of(machine, node->child);
     const NodeId second = nodes[node->child].next;
-    Value chosen = {.bits = test.bits != 0};
+    Column tests;
+    evaluate_column(machine, node->child, active, tests);
+    uint32_t items[2][LARGEST_GROUP];
+    Active by_truth[2] = {{items[0]}, {items[1]}};
+    FOR_ACTIVE(item, active) {
+        const bool truth = tests[*item].bits != 0;
+        items[truth][by_truth[truth].count++] = *item;
+        values[*item] = (Value){.bits = truth};
+    }
+    evaluate_column(machine, second, by_truth[node->op != OP_EITHER], values);
     if (node->op == OP_SELECT) {
-        chosen = value_of(machine, test.bits != 0 ? second : nodes[second].next);
-    } else if ((test.bits != 0) == (node->op == OP_BOTH)) {
-        chosen = value_of(machine, second);
-        chosen.bits = chosen.bits != 0;
+        evaluate_column(machine, nodes[second].next, by_truth[false], values);
     }
-    chosen.doubt = doubt_sum(chosen.doubt, test.doubt);
-    return chosen;
+    FOR_ACTIVE(item, active) {
+        Value *value = &values[*item];
+        value->bits = node->op == OP_SELECT ? value->bits : value->bits != 0;
+        value->doubt = doubt_sum(value->doubt, tests[*item].doubt);
+    }
 }
 
-static Value operate(Machine *machine, NodeId id) {
-    const Node *nodes = machine->tree->nodes;
-    const Node *node = &nodes[id];
-    Value operands[3] = {{0}};
-    uint32_t count = 0;
-    FOR_CHILDREN(child, machine->tree, id) {
-        operands[count++] = value_of(machine, child);
-    }
-    Value result = {0};
-    bool defined = false;
-    if (node->op == OP_BUILTIN) {
-        const uint64_t row[INT_OPERANDS] = {operands[0].bits, operands[1].bits, operands[2].bits};
-        defined = int_compute(machine->functions[id], node->type, false, row, &result.bits);
-        result.doubt =
-            doubt_sum(operands[0].doubt, doubt_sum(operands[1].doubt, operands[2].doubt));
-    } else {
-        defined = arithmetic_apply(node, nodes[node->child].type, operands, machine->in_vector,
-                                   &machine->evaluation->freedoms, &result);
-    }
-    require(machine, defined, "an operation outside its domain");
-    return result;
-}
-
-static Value compute(Machine *machine, NodeId id) {
+static void operate(Machine *machine, NodeId id, Active active, Value *values) {
     const Node *node = &machine->tree->nodes[id];
+    Application application = {node, machine->functions[id], machine->tree->nodes[node->child].type,
+                               machine->in_vector, machine->evaluation->freedoms};
+    Column columns[3];
+    FOR_CHILDREN(child, machine->tree, id) {
+        Value *column = columns[application.operand_count];
+        evaluate_column(machine, child, active, column);
+        application.operands[application.operand_count++] = column;
+    }
+    require(machine, arithmetic_apply(&application, active, values),
+            "an operation outside its domain");
+}
+
+/* For the current work-item. An element's index is given. */
+static Value fetch(Machine *machine, const Node *node, const Value *index) {
     switch (node->op) {
-    case OP_LITERAL:
-        return (Value){.bits = node->value};
-    case OP_VARIABLE:
-        return machine->memory[node->variable].values[machine->item];
     case OP_ELEMENT:
-        return *locate(machine, node->variable, certain(machine, node->child), false);
+        return *locate(machine, node->variable, certain_bits(machine, node->child, *index), false);
     case OP_SWIZZLE:
         return *locate(machine, node->variable, node->value >> 4 * machine->lane & 15, false);
     case OP_ITEM:
         return (Value){.bits = machine->group * machine->group_size + machine->item};
-    case OP_WORK_ITEM:
-        return (Value){.bits = work_item_value(machine, node->value)};
-    case OP_SELECT:
-    case OP_BOTH:
-    case OP_EITHER:
-        return choose(machine, node);
     default:
-        return operate(machine, id);
+        return (Value){.bits = work_item_value(machine, node->value)};
     }
 }
 
-static Value value_of(Machine *machine, NodeId id) {
-    const Value value = compute(machine, id);
-    if (id == machine->evaluation->watched) {
-        machine->evaluation->seen[machine->group * machine->group_size + machine->item] =
-            value.bits;
+static void evaluate_column(Machine *machine, NodeId id, Active active, Value *values) {
+    const Node *node = &machine->tree->nodes[id];
+    if (active.count == 0) {
+        return;
     }
-    return value;
+    if (node->op == OP_LITERAL) {
+        FOR_ACTIVE(item, active) {
+            values[*item] = (Value){.bits = node->value};
+        }
+    } else if (node->op == OP_VARIABLE) {
+        FOR_ACTIVE(item, active) {
+            values[*item] = machine->memory[node->variable].values[*item];
+        }
+    } else if (node->op < OP_CAST) {
+        if (node->op == OP_ELEMENT) {
+            evaluate_column(machine, node->child, active, values);
+        }
+        FOR_ACTIVE(item, active) {
+            machine->item = *item;
+            values[*item] = fetch(machine, node, &values[*item]);
+        }
+    } else if (node->op == OP_SELECT || node->op == OP_BOTH || node->op == OP_EITHER) {
+        choose(machine, node, active, values);
+    } else {
+        operate(machine, id, active, values);
+    }
+    for (uint32_t i = 0; id == machine->evaluation->watched && i < active.count; i++) {
+        machine->evaluation->seen[machine->group * machine->group_size + active.items[i]] =
+            values[active.items[i]].bits;
+    }
+}
+
+/* These two are for the current work-item. */
+static Value value_of(Machine *machine, NodeId id) {
+    const uint32_t item = machine->item;
+    Column values;
+    evaluate_column(machine, id, (Active){&item, 1}, values);
+    return values[item];
+}
+
+static uint64_t certain(Machine *machine, NodeId id) {
+    return certain_bits(machine, id, value_of(machine, id));
+}
+
+/* To element `index` of the variable or, if `indexer` is not 0, to the one that it gives. */
+static void store_column(Machine *machine, VariableId variable, uint64_t index, NodeId indexer,
+                         NodeId source, Active active) {
+    Column indices, values;
+    if (indexer != 0) {
+        evaluate_column(machine, indexer, active, indices);
+    }
+    evaluate_column(machine, source, active, values);
+    FOR_ACTIVE(item, active) {
+        machine->item = *item;
+        *locate(machine, variable,
+                indexer != 0 ? certain_bits(machine, indexer, indices[*item]) : index, true) =
+            values[*item];
+    }
+}
+
+static bool is_assignment(const Node *node) {
+    return node->op == OP_DECLARE || node->op == OP_ASSIGN;
+}
+
+static void run_assignment(Machine *machine, NodeId id, Items items) {
+    const Node *node = &machine->tree->nodes[id];
+    const Node *place = &machine->tree->nodes[node->child];
+    const Active active = {machine->every_item + items.first, items.end - items.first};
+    machine->evaluation->work += active.count - 1;
+    if (node->op == OP_ASSIGN) {
+        store_column(machine, place->variable, 0, place->op == OP_ELEMENT ? place->child : 0,
+                     place->next, active);
+        return;
+    }
+    uint64_t index = 0;
+    FOR_CHILDREN(child, machine->tree, id) {
+        store_column(machine, node->variable, index++, 0, child, active);
+    }
 }
 
 static void set_variable(Machine *machine, VariableId variable, uint64_t index, NodeId source) {
@@ -242,7 +304,7 @@ static void call_function(Machine *machine, const Node *call) {
     *locate(machine, call->variable, 0, true) = result;
 }
 
-/* A statement with no other in it, for the current work-item. */
+/* Any other statement with none in it, for the current work-item. */
 static void run_plain(Machine *machine, NodeId id) {
     const Tree *tree = machine->tree;
     const Node *node = &tree->nodes[id];
@@ -250,15 +312,6 @@ static void run_plain(Machine *machine, NodeId id) {
     const uint32_t length = tree->variables[node->variable].length;
     uint64_t index = 0;
     switch (node->op) {
-    case OP_DECLARE:
-        FOR_CHILDREN(child, tree, id) {
-            set_variable(machine, node->variable, index++, child);
-        }
-        break;
-    case OP_ASSIGN:
-        index = first->op == OP_ELEMENT ? certain(machine, first->child) : 0;
-        set_variable(machine, first->variable, index, first->next);
-        break;
     case OP_LANES:
         set_lanes(machine, node, length);
         break;
@@ -350,6 +403,10 @@ static Flow run(Machine *machine, NodeId id, Items items) {
     if (evaluation->undefined != NULL) {
         return FLOW_RETURN;
     }
+    if (is_assignment(node)) {
+        run_assignment(machine, id, items);
+        return FLOW_ON;
+    }
     if (items.end - items.first > 1 && !machine->has_barrier[id]) {
         return run_apart(machine, id, items);
     }
@@ -383,12 +440,16 @@ static Flow run(Machine *machine, NodeId id, Items items) {
     }
 }
 
-/* After the last barrier, each work-item goes its own way, and may return early. */
+/* After the last barrier and the assignments that follow it, each work-item goes its own way, and
+ * may return early. */
 static void run_group(Machine *machine) {
     const Tree *tree = machine->tree;
     NodeId rest = tree->nodes[tree->body].child;
     FOR_CHILDREN(id, tree, tree->body) {
         rest = machine->has_barrier[id] ? tree->nodes[id].next : rest;
+    }
+    while (is_assignment(&tree->nodes[rest])) {
+        rest = tree->nodes[rest].next;
     }
     machine->first_epoch = ++machine->epoch;
     for (NodeId id = tree->nodes[tree->body].child; id != rest; id = tree->nodes[id].next) {
@@ -432,6 +493,10 @@ static void prepare(Machine *machine) {
         machine->has_barrier[*id] = op_is_statement(node->op) && tree_has(tree, *id, OP_BARRIER);
     }
     free(reachable);
+    assert(machine->group_size <= LARGEST_GROUP);
+    for (uint32_t item = 0; item < machine->group_size; item++) {
+        machine->every_item[item] = item;
+    }
 }
 
 bool evaluate(const Tree *tree, Evaluation *evaluation) {
