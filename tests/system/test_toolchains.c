@@ -78,6 +78,16 @@ static void hip_executes_with_amds_math_library(void **state) {
     assert_non_null(json_object_get(result_of(&ran, "math.tgamma.f32"), "known_issue"));
 }
 
+/* On a GPU they lie otherwise in memory. A wrong layout would fail the kernel that they share. */
+static void programs_share_kernels_on_a_gpu(void **state) {
+    (void)state;
+    need_file("/usr/bin/clang-19");
+    setenv("STAND_IN_HIPRTC", need_stack("hip", "lib/libhiprtc.so.6"), true);
+    const Ran ran = assay_run("--on hip --hip %s 'program.int.[1-4]?' 'program.flow.[1-4]'",
+                              need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so"));
+    assert_int_equal(count_status(&ran, "Pass"), 44);
+}
+
 static void a_missing_hip_library_says_what_to_install(void **state) {
     (void)state;
     const Ran ran = shell("ROCM_PATH=$PWD assay run fft --lib hipfft");
@@ -99,6 +109,6 @@ TEST_MAIN(TEST(nvcc_and_clang_compile_every_suite),
           TEST(a_wrong_return_type_fails_its_own_case_alone),
           TEST(a_compiler_that_builds_nothing_is_a_skip),
           TEST(glibcs_complex_functions_do_not_fail), TEST(textbook_complex_formulas_are_caught),
-          TEST(hip_executes_with_amds_math_library),
+          TEST(hip_executes_with_amds_math_library), TEST(programs_share_kernels_on_a_gpu),
           TEST(a_missing_hip_library_says_what_to_install),
           TEST(sycl_builds_for_nvidia_or_says_why_not))

@@ -1,8 +1,7 @@
 #ifndef ASSAY_SUITES_PROGRAM_KERNEL_H
 #define ASSAY_SUITES_PROGRAM_KERNEL_H
 
-/* Programs as kernels: one each, or many as the cases of one `switch`, which saves a compiler most
- * of its time. */
+/* Programs as kernels, one each. */
 
 #include "harness/arrays.h"
 #include "suites/program/print.h"
@@ -32,12 +31,8 @@ void tree_kernel_free(TreeKernel *kernel);
 /* Its helpers and itself, for people. */
 void tree_kernel_print(Text *text, const Tree *tree, const Printing *printing);
 
-/* Each appends a whole source file. */
+/* Appends a whole source file. */
 void print_kernels(Text *source, const Tree *const *trees, size_t count, const Printing *printing);
-void print_shared_kernels(Text *source, const Tree *const *trees, size_t count,
-                          const Printing *printing);
-/* How many programs each shared kernel takes, but the last. */
-size_t shared_kernel_size(const json_t *target);
 
 /* What a launch left in a program's outputs. Start from {0}. */
 typedef struct {
@@ -50,11 +45,19 @@ void program_outputs_free(Outputs *outputs);
 /* Runs kernel number `index` of print_kernels(). */
 bool launch_alone(Device *device, ArrayBuffers *buffers, Program *program, size_t index,
                   const Tree *tree, Outputs *outputs, Error *error);
-/* Runs the kernel of print_shared_kernels() whose first program is number `first`. Its `count`
- * trees have the same number of work-items, and each has its outputs. */
-bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program, size_t first,
-                   const Tree *const *trees, size_t count, Outputs *outputs, Error *error);
 /* How many work-items of a group the target runs the program with. */
 uint32_t tree_group_size(const Tree *tree, const json_t *target);
+
+/* The parts that shared kernels have too. */
+
+/* The inputs, and then the outputs. Returns how many there are. */
+size_t tree_arrays(const Tree *tree, VariableId *arrays, Parameter *parameters);
+void print_trees_prelude(Text *source, const Tree *const *trees, size_t count,
+                         const Printing *printing);
+void print_tree_statements(Text *body, const Tree *tree, const Printing *printing, size_t index,
+                           bool shared, StringList *helpers);
+void print_new_helpers(Text *source, const StringList *helpers, StringList *printed);
+void print_program_name(Text *name, size_t index);
+Kernel *program_kernel(Device *device, Program *program, size_t index, Error *error);
 
 #endif

@@ -8,6 +8,7 @@
 #include "elementwise/operation.h"
 #include "harness/batches.h"
 #include "harness/runs.h"
+#include "suites/program/shared_kernel.h"
 #include "suites/program/shrink.h"
 
 #include <math.h>
