@@ -83,7 +83,7 @@ static void programs_share_kernels_on_a_gpu(void **state) {
     (void)state;
     need_file("/usr/bin/clang-19");
     setenv("STAND_IN_HIPRTC", need_stack("hip", "lib/libhiprtc.so.6"), true);
-    const Ran ran = assay_run("--on hip --hip %s 'program.int.[1-4]?' 'program.flow.[1-4]'",
+    const Ran ran = assay_run("--on hip --hip %s 'program.int.[3-6]?' 'program.flow.[1-4]'",
                               need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so"));
     assert_int_equal(count_status(&ran, "Pass"), 44);
 }
