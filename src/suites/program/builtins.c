@@ -20,9 +20,9 @@ enum {
 #define MIN(a, b) "(" a " < " b " ? " a " : " b ")"
 #define DISTANCE "(x > y ? x - y : y - x)"
 #define LIMITS "const $T least = $M, most = ($T)~least;\n    "
-/* Unrolled, one of these takes longer to compile than ten programs. */
+/* Unrolled, these are slow to compile; but rolled up, they hide faults. */
 #define EACH_BIT(start, step) \
-    "$U r = " start ";\n    #pragma unroll 1\n    for (int i = 0; i < $B; i++) if ((($U)x >> i) & 1) " step ";\n    return ($T)r;"
+    "$U r = " start ";\n    for (int i = 0; i < $B; i++) if ((($U)x >> i) & 1) " step ";\n    return ($T)r;"
 #define JOINED "(((u64)y << 32) | x)"
 #define BYTE(word, i) "(i32)($T)(($T)((u32)" word " << (24 - 8 * (" i "))) >> 24)"
 #define DOT2(first) \
