@@ -52,8 +52,9 @@ Pacing elementwise_pacing(const Job *job) {
             .batch = job->tier == TIER_QUICK ? 768 : 2048, .timeout = 900, .shared_reruns = true};
     }
     /* A GPU's host has many cores, which smaller jobs keep busy to the end. */
-    return (Pacing){
-        .batch = target_has(job->target, HAS_GPU) ? 64 : 128, .timeout = 180, .tells_slow = true};
+    return (Pacing){.batch = target_has(job->target, HAS_GPU) ? 64 : 128,
+                    .timeout = 180,
+                    .learns_from_hang = true};
 }
 
 static json_t *values_record(const CompiledCase *compiled, const Lanes *lanes,

@@ -44,6 +44,7 @@ json_t *job_to_json(const Job *job) {
     for (size_t i = 0; i < job->cases.count; i++) {
         record_append(record, "cases", "%s", job->cases.items[i]);
     }
+    json_object_set_new(record, "after_crash", json_boolean(job->after_crash));
     json_object_set_new(record, "after_hang", json_boolean(job->after_hang));
     if (job->only != NULL) {
         record_set_string(record, "only", job->only);
@@ -74,6 +75,7 @@ Job job_from_json(const json_t *record) {
         .environment = json_object_get(record, "environment"),
         .launcher = json_object_get(record, "launcher"),
         .plant = (char *)record_string(record, "plant", NULL),
+        .after_crash = record_flag(record, "after_crash"),
         .after_hang = record_flag(record, "after_hang"),
         .only = (char *)record_string(record, "only", NULL),
         .plant_one_in = (uint32_t)record_count(record, "plant_one_in", 0),

@@ -11,6 +11,7 @@ typedef enum { TIER_QUICK, TIER_STANDARD, TIER_FULL, TIER_COUNT } Tier;
  * that they make. A job owns its strings and a reference to each JSON value. */
 typedef struct {
     StringList cases; /* canonical names, all of one suite */
+    bool after_crash; /* its one case ended a worker before */
     bool after_hang;  /* its one case made no progress before */
     char *only; /* if set, each case is compiled as a kernel of its own, and this one alone runs */
     Tier tier;

@@ -8,12 +8,12 @@
 
 /* How the runner should hand out the suite's cases on one target. */
 typedef struct {
-    uint32_t batch;       /* the most neighbours in the list that share a job */
-    uint32_t first_batch; /* fewer for the first job, whose worker has more to do; or 0 */
-    uint32_t workers;     /* the most on the target for all suites that set it; 0 for any number */
-    double timeout;       /* seconds without progress, where the user gives no --timeout */
-    bool tells_slow;      /* from hung, given Job.after_hang */
-    bool shared_reruns;   /* compiles are dear, and the suite honours Job.only */
+    uint32_t batch;        /* the most neighbours in the list that share a job */
+    uint32_t first_batch;  /* fewer for the first job, whose worker has more to do; or 0 */
+    uint32_t workers;      /* the most on the target for all suites that set it; 0 for any number */
+    double timeout;        /* seconds without progress, where the user gives no --timeout */
+    bool learns_from_hang; /* a rerun with Job.after_hang may end otherwise */
+    bool shared_reruns;    /* compiles are dear, and the suite honours Job.only */
 } Pacing;
 
 /* A fault that `selftest` puts between the suite and a real device or library. */

@@ -241,7 +241,7 @@ static bool blame(Batch *batch, const StringList *awaited, const Ending *ending)
     /* A second wait would show nothing new if the first was alone in a fresh worker. */
     const bool hung_alone = ending->kind != ENDING_CRASHED && ending->was_fresh &&
                             batch->stage == STAGE_FIRST && batch->cases.count == 1 &&
-                            !batch->lane->pacing.tells_slow;
+                            !batch->lane->pacing.learns_from_hang;
     take_result(batch, result, !hung_alone && ending->kind != ENDING_UNKILLABLE);
     json_decref(result);
     return true;
@@ -345,6 +345,7 @@ static json_t *request_for(const Runner *runner, const Batch *batch) {
     if (batch->stage == STAGE_APART) {
         job.only = (char *)record_string(batch->suspect, "case", "");
     }
+    job.after_crash = batch->stage == STAGE_ALONE && status_of(batch->suspect) == STATUS_CRASH;
     job.after_hang = batch->stage == STAGE_ALONE && status_of(batch->suspect) == STATUS_TIMEOUT;
     if (batch->stage == STAGE_RECHECK) {
         job.inputs = json_object_get(batch->suspect, "recheck");

@@ -54,6 +54,27 @@ static void a_ptxas_that_refuses_good_ptx_fails_its_own_cases_alone(void **state
     assert_contains(record_string(result_of(&ran, "math.sin.f32.ptxas"), "reason", ""), "cheese");
 }
 
+/* The builds before it leave their PTX in the worker: its own is to be taken, and no other. */
+static void an_assembler_gets_the_same_ptx_in_any_company(void **state) {
+    (void)state;
+    static const char *const companies[] = {"", "math.sin.f32", "math.sin.f32{.jit,.fast,.ftz}",
+                                            "math.sin.f32{.fast,.ftz,.const} math.cos.f32"};
+    shell("printf '#!/bin/bash\\ncp \"${@: -1}\" %%s/seen.ptx\\nexec %%s \"$@\"\\n' $PWD "
+          "%s/bin/ptxas >spy; chmod +x spy",
+          cuda12());
+    const char *alone = NULL;
+    for (size_t i = 0; i < COUNT_OF(companies); i++) {
+        const Ran ran = assay_run(
+            "--on cuda --compile-only --jobs 1 --nvrtc %s --ptxas ./spy %s math.sin.f32.ptxas",
+            cuda12(), companies[i]);
+        assert_status(&ran, "math.sin.f32.ptxas", "Compiled");
+        const char *ptx = shell("cat seen.ptx && rm seen.ptx").out;
+        alone = alone != NULL ? alone : ptx;
+        assert_contains(ptx, ".entry");
+        assert_string_equal(ptx, alone);
+    }
+}
+
 static void assert_refused(const char *options, const char *path, const char *words) {
     const Ran ran = shell("assay run --compile-only math.sin.f32 %s %s", options, path);
     assert_exit(&ran, 2);
@@ -128,5 +149,6 @@ TEST_MAIN(TEST(each_assembler_compiles_and_each_tool_is_recorded),
           TEST(an_older_toolkit_skips_what_came_later),
           TEST(ptx_that_is_too_new_is_a_skip_with_both_versions),
           TEST(a_ptxas_that_refuses_good_ptx_fails_its_own_cases_alone),
+          TEST(an_assembler_gets_the_same_ptx_in_any_company),
           TEST(a_wrong_tool_or_architecture_is_refused), TEST(amds_hiprtc_compiles_every_suite),
           TEST(each_variable_names_a_toolkit_for_programs_and_libraries))

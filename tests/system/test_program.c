@@ -45,6 +45,24 @@ static void a_value_lost_across_a_barrier_is_found(void **state) {
     assert_contains(ran.out, "barrier neg.f32");
 }
 
+static void a_failure_may_be_left_for_why_to_shrink(void **state) {
+    (void)state;
+    const Ran ran = assay_run("program.group.0 --no-shrink --icd %s", need_icd("pocl7"));
+    assert_fails(&ran, "program.group.0", "wrong-value");
+    assert_null(json_object_get(result_of(&ran, "program.group.0"), "shape"));
+}
+
+static void a_smaller_form_that_crashes_does_not_hide_the_wrong_value(void **state) {
+    (void)state;
+    const char *icd = need_icd("rusticl");
+    if (shell("assay devices --icd %s | grep 'rusticl 22\\.3'", icd).status != 0) {
+        skip();
+    }
+    const Ran ran = assay_run("program.int.776 --icd %s", icd);
+    assert_fails(&ran, "program.int.776", "wrong-value");
+    assert_contains(record_string(result_of(&ran, "program.int.776"), "cause", ""), "not shrunk");
+}
+
 static void the_full_tier_goes_on_until_the_budget(void **state) {
     (void)state;
     const Ran ran = assay_run("program.int --tier full --shard 1/2048 --budget 3 --on host");
@@ -60,4 +78,6 @@ static void every_family_compiles_for_cuda(void **state) {
 
 TEST_MAIN(TEST(the_host_agrees_under_ubsan), TEST(groups_are_clean_under_oclgrind),
           TEST(a_wrong_barrier_is_shrunk_and_blamed), TEST(a_value_lost_across_a_barrier_is_found),
+          TEST(a_failure_may_be_left_for_why_to_shrink),
+          TEST(a_smaller_form_that_crashes_does_not_hide_the_wrong_value),
           TEST(the_full_tier_goes_on_until_the_budget), TEST(every_family_compiles_for_cuda))

@@ -2,9 +2,11 @@
 
 #include "suites/program/check.h"
 #include "suites/program/name.h"
+#include "support/fake_device.h"
 #include "support/support.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void no_program_has_undefined_behaviour(void **state) {
     (void)state;
@@ -49,4 +51,21 @@ static void a_name_keeps_its_program(void **state) {
     }
 }
 
-TEST_MAIN(TEST(no_program_has_undefined_behaviour), TEST(a_name_keeps_its_program))
+/* An optimiser treats a function by what all of its callers pass, and a shrunk kernel must fail
+ * alone. */
+static void kernels_of_one_compile_share_no_function(void **state) {
+    (void)state;
+    Job job = {.target = fake_target("cuda")};
+    Tree tree = program_case_draw(&(ProgramCase){FAMILY_INT, 3201}, 0);
+    Text source = {0};
+    print_kernels(&source, (const Tree *[]){&tree, &tree}, 2, &(Printing){.job = &job});
+    const char *second = strstr(source.data, "program1(");
+    assert_contains(second, " = ctz_i16_1(");
+    assert_null(strstr(second, "ctz_i16("));
+    text_free(&source);
+    tree_free(&tree);
+    job_free(&job);
+}
+
+TEST_MAIN(TEST(kernels_of_one_compile_share_no_function), TEST(no_program_has_undefined_behaviour),
+          TEST(a_name_keeps_its_program))

@@ -153,8 +153,9 @@ static bool run_alone(Entry *entry, Program *batched, Runs *runs, Text *log, Err
 static double shrinking_deadline(const JobRun *run) {
     const Job *job = run->harness->job;
     const double asked = record_number(job->inputs, "shrink", 0);
-    const bool unasked = job->inputs == NULL && job->plant == NULL &&
-                         !record_flag(job->options, "no-shrink") &&
+    /* If a smaller form ended the last worker, the program's own failure must still come out. */
+    const bool unasked = job->inputs == NULL && job->plant == NULL && !job->after_crash &&
+                         !job->after_hang && !record_flag(job->options, "no-shrink") &&
                          !target_has(job->target, HAS_SLOW_COMPILER);
     const double end = clock_seconds() + (unasked ? run->seconds_to_shrink : asked);
     return job->deadline > 0 ? fmin(end, job->deadline) : end;

@@ -47,7 +47,8 @@ static Pacing pacing(const Job *job) {
     }
     /* Only a hunt has enough programs to keep a GPU's many cores busy with large jobs. */
     const bool large = job->tier == TIER_FULL && target_has(job->target, HAS_GPU);
-    return (Pacing){.batch = large ? PROGRAMS_TO_A_COMPILE : 64, .timeout = 60};
+    return (Pacing){
+        .batch = large ? PROGRAMS_TO_A_COMPILE : 64, .timeout = 60, .learns_from_hang = true};
 }
 
 static const Plant plants[] = {
