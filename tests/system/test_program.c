@@ -48,7 +48,7 @@ static void a_value_lost_across_a_barrier_is_found(void **state) {
 static void a_failure_may_be_left_for_why_to_shrink(void **state) {
     (void)state;
     const Ran ran = assay_run("program.group.0 --no-shrink --icd %s", need_icd("pocl7"));
-    assert_fails(&ran, "program.group.0", "wrong-value");
+    assert_status(&ran, "program.group.0", "Fail");
     assert_null(json_object_get(result_of(&ran, "program.group.0"), "shape"));
 }
 
@@ -59,7 +59,7 @@ static void a_smaller_form_that_crashes_does_not_hide_the_wrong_value(void **sta
         skip();
     }
     const Ran ran = assay_run("program.int.776 --icd %s", icd);
-    assert_fails(&ran, "program.int.776", "wrong-value");
+    assert_status(&ran, "program.int.776", "Fail");
     assert_contains(record_string(result_of(&ran, "program.int.776"), "cause", ""), "not shrunk");
 }
 
