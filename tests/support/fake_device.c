@@ -47,11 +47,11 @@ static Program *compile(Device *device, const char *source, const BuildOptions *
         error_set(error, ERROR_BUILD, "the compiler refused it");
         return NULL;
     }
-    static const char mark[] = ": { /* ";
+    const char *mark = strstr(source, ": { /* ") != NULL ? ": { /* " : ": {\n#line 1 \"";
     Program *program = memory_zeroed(1, sizeof *program);
     for (const char *at = source; (at = strstr(at, mark)) != NULL;) {
         at += strlen(mark);
-        list_addf(&program->names, "%.*s", (int)strcspn(at, " "), at);
+        list_addf(&program->names, "%.*s", (int)strcspn(at, " \""), at);
     }
     return program;
 }

@@ -1,6 +1,7 @@
 #include "suites/program/shared_kernel.h"
 
 #include "base/memory.h"
+#include "base/poison.h"
 #include "elementwise/operation.h"
 
 #include <stdlib.h>
@@ -20,8 +21,7 @@ typedef struct {
     bool by_word;
 } Layout;
 
-/* Whether it is straight-line code, and uses a work-item's number for nothing but its own elements.
- */
+/* Whether it is straight-line code in which a work-item's number only picks its own elements. */
 static bool items_keep_apart(const Tree *tree) {
     NodeId *nodes = tree_reachable(tree);
     size_t numbers = 0, picks = 0;
@@ -127,6 +127,12 @@ static void pack_inputs(const Tree *tree, const Layout *layout, uint64_t *words)
     }
 }
 
+/* Whether a store was too wide for the element that starts a word. */
+static bool spills(NumberType type, uint64_t word) {
+    number_store(type, &word, 0, poison_at(POISON_NUMBER, type, 0));
+    return word != POISON_NUMBER;
+}
+
 static void unpack_outputs(const Tree *tree, const Layout *layout, const uint64_t *words,
                            Outputs *outputs) {
     program_outputs_free(outputs);
@@ -139,6 +145,9 @@ static void unpack_outputs(const Tree *tree, const Layout *layout, const uint64_
             for (size_t k = 0; k < count; k++) {
                 values[k] =
                     number_load(array->type, words + layout->offsets[i], k * layout->strides[i]);
+                if (layout->by_word && spills(array->type, words[layout->offsets[i] + k])) {
+                    outputs->stray = (StrayWrite){"out", "between the elements of"};
+                }
             }
         }
     }
@@ -168,7 +177,7 @@ bool launch_shared(Device *device, ArrayBuffers *buffers, Program *program, size
     const bool ok = launch.kernel != NULL && arrays_launch(device, buffers, &launch, &stray, error);
     for (size_t i = 0; ok && i < count; i++) {
         unpack_outputs(trees[i], &layouts[i], out, &outputs[i]);
-        outputs[i].stray = stray;
+        outputs[i].stray = stray.array != NULL ? stray : outputs[i].stray;
     }
     free(out);
     free(in);
