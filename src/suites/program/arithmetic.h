@@ -35,7 +35,8 @@ typedef struct {
 } Active;
 
 #define FOR_ACTIVE(item, active)                                                                   \
-    for (const uint32_t *item = (active).items; item < (active).items + (active).count; item++)
+    for (const uint32_t *(item) = (active).items; (item) < (active).items + (active).count;        \
+         (item)++)
 
 /* A value for each work-item of a group. */
 typedef Value Column[LARGEST_GROUP];
