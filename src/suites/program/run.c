@@ -101,11 +101,12 @@ static bool launch_together(Program *program, BatchedCase *const *members, size_
         ok = launch_shared(job->harness->device, &job->buffers, program, first, trees + first,
                            count - first < size ? count - first : size, outputs + first, error);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, first = 0; i < count; i++) {
         Entry *entry = entry_of(members[i]);
+        first = i == first + size ? i : first;
         program_outputs_free(&entry->outputs);
         entry->outputs = outputs[i];
-        entry->first_of_kernel = entry_of(members[i - i % size]);
+        entry->first_of_kernel = entry_of(members[first]);
     }
     free(outputs);
     free((void *)trees);
