@@ -246,9 +246,9 @@ static void run_assignment(Machine *machine, NodeId id, Items items) {
     }
 }
 
-static void set_variable(Machine *machine, VariableId variable, uint64_t index, NodeId source) {
-    const Value value = value_of(machine, source);
-    *locate(machine, variable, index, true) = value;
+/* A scalar, for the current work-item. */
+static void set_variable(Machine *machine, VariableId variable, NodeId source) {
+    store_column(machine, variable, 0, 0, source, (Active){&machine->every_item[machine->item], 1});
 }
 
 static void copy(Machine *machine, VariableId to, uint64_t to_first, VariableId from,
@@ -284,7 +284,7 @@ static void pass_arguments(Machine *machine, const Node *call, bool back) {
         if (back && variable->by_pointer) {
             copy(machine, outer, 0, inner, 0, variable->length);
         } else if (!back && variable->storage == STORAGE_SCALAR) {
-            set_variable(machine, inner, 0, argument);
+            set_variable(machine, inner, argument);
         } else if (!back) {
             copy(machine, inner, 0, outer, 0, variable->length);
         }
@@ -358,7 +358,7 @@ static Flow run_loop(Machine *machine, const Node *loop, Items items) {
     const NodeId condition = nodes[loop->child].next;
     const NodeId next = nodes[condition].next;
     FOR_ITEMS(machine, items) {
-        set_variable(machine, loop->variable, 0, loop->child);
+        set_variable(machine, loop->variable, loop->child);
     }
     for (bool untested = loop->op == OP_DO; untested || steer(machine, condition, items, true);
          untested = false) {
@@ -367,7 +367,7 @@ static Flow run_loop(Machine *machine, const Node *loop, Items items) {
             return flow == FLOW_BREAK ? FLOW_ON : flow;
         }
         FOR_ITEMS(machine, items) {
-            set_variable(machine, loop->variable, 0, next);
+            set_variable(machine, loop->variable, next);
         }
     }
     return FLOW_ON;

@@ -84,32 +84,37 @@ static void print_program(Text *source, BatchedCase *const *members, size_t coun
     free((void *)trees);
 }
 
-/* One launch serves every program of the kernel. As part of the build, a launch that fails has the
- * batch halved. */
-static bool launch_together(Program *program, BatchedCase *const *members, size_t count,
-                            Error *error) {
-    JobRun *job = entry_of(members[0])->job;
-    if (!shares_a_kernel(entry_of(members[0]))) {
-        return true;
-    }
-    const size_t size = shared_kernel_size(job->harness->job->target);
-    const Tree **trees = trees_of(members, count);
+/* One launch serves every program of the kernel, which starts at member `first`. */
+static bool launch_kernel(Program *program, BatchedCase *const *members, size_t first, size_t count,
+                          Error *error) {
+    Entry *leader = entry_of(members[first]);
+    JobRun *job = leader->job;
+    const Tree **trees = trees_of(members + first, count);
     Outputs *outputs = memory_zeroed(count, sizeof *outputs);
-    bool ok = true;
-    for (size_t first = 0; ok && first < count; first += size) {
-        harness_announce(job->harness, NULL, "running");
-        ok = launch_shared(job->harness->device, &job->buffers, program, first, trees + first,
-                           count - first < size ? count - first : size, outputs + first, error);
-    }
-    for (size_t i = 0, first = 0; i < count; i++) {
-        Entry *entry = entry_of(members[i]);
-        first = i == first + size ? i : first;
-        program_outputs_free(&entry->outputs);
+    harness_announce(job->harness, NULL, "running");
+    const bool ok = launch_shared(job->harness->device, &job->buffers, program, first, trees, count,
+                                  outputs, error);
+    for (size_t i = 0; i < count; i++) {
+        Entry *entry = entry_of(members[first + i]);
+        program_outputs_free(&entry->outputs); /* from before its batch was halved */
         entry->outputs = outputs[i];
-        entry->first_of_kernel = entry_of(members[first]);
+        entry->first_of_kernel = leader;
     }
     free(outputs);
     free((void *)trees);
+    return ok;
+}
+
+/* As part of the build, a launch that fails has the batch halved. */
+static bool launch_together(Program *program, BatchedCase *const *members, size_t count,
+                            Error *error) {
+    const Entry *entry = entry_of(members[0]);
+    const size_t size = shared_kernel_size(entry->job->harness->job->target);
+    bool ok = true;
+    for (size_t first = 0; ok && shares_a_kernel(entry) && first < count; first += size) {
+        ok = launch_kernel(program, members, first, count - first < size ? count - first : size,
+                           error);
+    }
     return ok;
 }
 
