@@ -321,22 +321,22 @@ static bool compile_with_nvrtc(const RtcFunctions *rtc, const json_t *target, co
         return error_set(error, ERROR_UNSUPPORTED,
                          "no NVRTC was found; install the CUDA toolkit's, or give --nvrtc");
     }
-    const bool assembles = build->assembler == ASSEMBLER_DEFAULT;
     BuildOptions to_ptx = *build;
     to_ptx.assembler = ASSEMBLER_JIT;
     StringList flags = {0};
     StringList ptx_flags = {0};
+    Text own_ptx = {0};
+    Text *cubin = build->assembler == ASSEMBLER_DEFAULT ? image : NULL;
+    Text *ptx = cubin != NULL ? &own_ptx : image;
     bool ok = cuda_nvrtc_flags(target, build, &flags, error) &&
               cuda_nvrtc_flags(target, &to_ptx, &ptx_flags, error);
-    if (ok && (assembles || !recent_ptx_find(source, &ptx_flags, image))) {
-        Text ptx = {0};
-        ok = rtc_compile(rtc, source, &flags, assembles ? &ptx : image, assembles ? image : NULL,
-                         log, error);
+    if (ok && (cubin != NULL || !recent_ptx_find(source, &ptx_flags, ptx))) {
+        ok = rtc_compile(rtc, source, &flags, ptx, cubin, log, error);
         if (ok) {
-            recent_ptx_keep(source, &ptx_flags, text_string(assembles ? &ptx : image));
+            recent_ptx_keep(source, &ptx_flags, text_string(ptx));
         }
-        text_free(&ptx);
     }
+    text_free(&own_ptx);
     list_free(&ptx_flags);
     list_free(&flags);
     return ok;

@@ -27,9 +27,8 @@ typedef struct {
     uint64_t entry; /* which of the kernel's cases this is */
     Workspace *workspace;
     bool brief_launches; /* nothing but the kernel itself can hold a launch up */
-    uint32_t
-        assemblers;     /* of a `.const` case: a bit for each that its job has for these literals */
-    InputRows literals; /* of a `.const` case */
+    InputRows literals;  /* of a `.const` case */
+    uint32_t assemblers; /* a bit for each that gets these literals in this job */
 } CompiledCase;
 
 /* Whether a row of operands is inside --range. */
