@@ -181,7 +181,10 @@ bool store_summarize(Store *store, Summary *summary, Error *error) {
     return true;
 }
 
-uint32_t *store_ranks(Store *store, const Summary *summary, Error *error) {
+uint32_t *store_ranks(Store *store, Summary *summary, Error *error) {
+    if (!store_summarize(store, summary, error)) {
+        return NULL;
+    }
     json_decref(summary_groups(summary)); /* sorting them gives each its rank */
     uint32_t *ranks = memory_zeroed(store->row_count + 1, sizeof *ranks);
     for (size_t i = 0; i < store->row_count; i++) {

@@ -99,8 +99,8 @@ bool store_line(Store *store, const Row *row, bool plots, Text *line, Error *err
 /* A new record. One that is missing has the status "Missing". */
 json_t *store_record(Store *store, const Row *row, bool plots, Error *error);
 bool store_summarize(Store *store, Summary *summary, Error *error);
-/* For each row, the rank of its group in `summary`; UINT32_MAX for none. The caller frees it. */
-uint32_t *store_ranks(Store *store, const Summary *summary, Error *error);
+/* The same, and returns the rank of each row's group; UINT32_MAX for none. The caller frees it. */
+uint32_t *store_ranks(Store *store, Summary *summary, Error *error);
 
 /* Keeps the results of these statuses (of any, if there are none) whose impact is at least that of
  * this name (any, if it is NULL). What is missing always stays. */

@@ -253,9 +253,7 @@ bool write_html(Store *store, FILE *stream, Error *error) {
             embedded_text("resources/report/style.css"),
             embedded_text("resources/report/body.html"));
     Page page = {.store = store, .stream = stream, .summary = summary_new()};
-    page.ranks = store_summarize(store, page.summary, error)
-                     ? store_ranks(store, page.summary, error)
-                     : NULL;
+    page.ranks = store_ranks(store, page.summary, error);
     const bool ok = page.ranks != NULL && write_results_data(&page, error);
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         fprintf(stream, "<script>\n%s</script>\n", embedded_text(scripts[i]));

@@ -172,8 +172,7 @@ static bool write_suite(Store *store, const Place *place, const uint32_t *ranks,
 
 static bool write_suites(Store *store, FILE *stream, Error *error) {
     Summary *summary = summary_new();
-    uint32_t *ranks =
-        store_summarize(store, summary, error) ? store_ranks(store, summary, error) : NULL;
+    uint32_t *ranks = store_ranks(store, summary, error);
     bool ok = ranks != NULL;
     Ranked *places = memory_zeroed(store->place_count + 1, sizeof *places);
     for (size_t i = 0; ok && i < store->place_count; i++) {
