@@ -223,16 +223,21 @@ const char *need_cuda_compiler(void) {
     return copy;
 }
 
+const char *need_icd_version(const char *driver, const char *version) {
+    const char *icd = need_icd(driver);
+    const Ran ran = shell("assay devices --json --icd %s --on opencl", icd);
+    assert_exit(&ran, 0);
+    char wanted[128];
+    snprintf(wanted, sizeof wanted, "\"%s\": \"%s", driver, version);
+    if (strstr(ran.out, wanted) == NULL) {
+        snprintf(wanted, sizeof wanted, "%s %s, as in Debian 12", driver, version);
+        skip_without(wanted);
+    }
+    return icd;
+}
+
 const char *need_pocl_3_1(void) {
     static const char *icd;
-    if (icd == NULL) {
-        const char *found = need_icd("pocl");
-        const Ran ran = shell("assay devices --json --icd %s --on opencl", found);
-        assert_exit(&ran, 0);
-        if (strstr(ran.out, "\"pocl\": \"3.1") == NULL) {
-            skip_without("PoCL 3.1 (Debian 12's pocl-opencl-icd)");
-        }
-        icd = found;
-    }
+    icd = icd != NULL ? icd : need_icd_version("pocl", "3.1");
     return icd;
 }

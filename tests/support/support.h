@@ -58,7 +58,8 @@ const char *need_stack(const char *stack, const char *pattern);
 const char *need_icd(const char *driver);
 /* The options that compile for CUDA, with no GPU, through the toolkit of the stack cuda13. */
 const char *need_cuda_compiler(void);
-/* The system's PoCL, if it is 3.1: the release whose faults the tests know. */
+/* The system's driver, if it is the release whose faults the tests know. */
+const char *need_icd_version(const char *driver, const char *version);
 const char *need_pocl_3_1(void);
 
 #endif

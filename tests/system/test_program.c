@@ -54,10 +54,7 @@ static void a_failure_may_be_left_for_why_to_shrink(void **state) {
 
 static void a_smaller_form_that_crashes_does_not_hide_the_wrong_value(void **state) {
     (void)state;
-    const char *icd = need_icd("rusticl");
-    if (shell("assay devices --icd %s | grep 'rusticl 22\\.3'", icd).status != 0) {
-        skip();
-    }
+    const char *icd = need_icd_version("rusticl", "22.3");
     const Ran ran = assay_run("program.int.776 --icd %s", icd);
     assert_status(&ran, "program.int.776", "Fail");
     assert_contains(record_string(result_of(&ran, "program.int.776"), "cause", ""), "not shrunk");

@@ -65,15 +65,19 @@ static void textbook_complex_formulas_are_caught(void **state) {
     assert_status(&ran, "math.acosh.c64", "Fail");
 }
 
-static void hip_executes_with_amds_math_library(void **state) {
-    (void)state;
+static const char *need_hip_stand_in(void) {
     need_file("/usr/bin/clang-19");
     setenv("STAND_IN_HIPRTC", need_stack("hip", "lib/libhiprtc.so.6"), true);
+    return need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so");
+}
+
+static void hip_executes_with_amds_math_library(void **state) {
+    (void)state;
     const Ran ran =
         assay_run("--on hip --hip %s math.{exp,sin,pow,erf,tgamma}.f32 math.{log,cbrt,atan2}.f64 "
                   "math.add.f16 math.mul.c32 "
                   "math.llrint.f32.std convert.f32.i32.rte int.clz.u64 program.int.1 chip.shared",
-                  need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so"));
+                  need_hip_stand_in());
     assert_int_equal(count_status(&ran, "Pass"), 14);
     assert_non_null(json_object_get(result_of(&ran, "math.tgamma.f32"), "known_issue"));
 }
@@ -81,10 +85,8 @@ static void hip_executes_with_amds_math_library(void **state) {
 /* On a GPU they lie otherwise in memory. A wrong layout would fail the kernel that they share. */
 static void programs_share_kernels_on_a_gpu(void **state) {
     (void)state;
-    need_file("/usr/bin/clang-19");
-    setenv("STAND_IN_HIPRTC", need_stack("hip", "lib/libhiprtc.so.6"), true);
     const Ran ran = assay_run("--on hip --hip %s 'program.int.[3-6]?' 'program.flow.[1-4]'",
-                              need_file(ASSAY_BUILD_DIR "/tests/libamdhip64.so"));
+                              need_hip_stand_in());
     assert_int_equal(count_status(&ran, "Pass"), 44);
 }
 
