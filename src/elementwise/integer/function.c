@@ -44,7 +44,6 @@ void int_print(Text *text, const char *expression, NumberType type, Dialect dial
     }
 }
 
-/* With `lane` at 0 or above, each scalar operand is that lane of its vector. */
 IntLimits int_limits(uint32_t bits, bool is_signed) {
     const Int128 span = (Int128)1 << bits;
     return is_signed ? (IntLimits){-span / 2, span / 2 - 1} : (IntLimits){0, span - 1};
@@ -54,22 +53,21 @@ static bool within(Int128 value, IntLimits limits) {
     return value >= limits.least && value <= limits.greatest;
 }
 
-static bool in_domain(const IntFunction *function, const Operands *o, bool is_signed,
-                      uint32_t operand_count) {
-    const IntLimits own = int_limits(o->bits, is_signed);
-    switch (function->domain) {
+static bool in_domain(const IntOverload *overload, const Operands *o) {
+    const bool is_signed = overload->named.sign != 0;
+    switch (overload->function->domain) {
     case DOMAIN_24_BITS:
         return within(o->x, int_limits(24, is_signed)) && within(o->y, int_limits(24, is_signed));
     case DOMAIN_ORDERED:
         return o->y <= o->z;
     case DOMAIN_DIVISION:
-        return o->y != 0 && within(o->x / o->y, own);
+        return o->y != 0 && int_fits(overload->named, o->x / o->y);
     case DOMAIN_PRODUCT:
         return o->bits >= 32 || within(o->x * o->y, int_limits(32, true));
     case DOMAIN_SUM:
-        return !is_signed || within(o->x + o->y, own);
+        return !is_signed || int_fits(overload->named, o->x + o->y);
     case DOMAIN_BIT_FIELD:
-        return o->z + (operand_count == 4 ? o->w : o->y) <= o->bits;
+        return o->z + (overload->operand_count == 4 ? o->w : o->y) <= o->bits;
     case DOMAIN_BIT_INDEX:
         return o->y < 32 && o->z != INT32_MIN;
     default:
@@ -77,46 +75,59 @@ static bool in_domain(const IntFunction *function, const Operands *o, bool is_si
     }
 }
 
-/* One part of the result, which is all of it for a plain number. False if it is undefined. */
-static bool compute_part(const IntFunction *function, NumberType type, bool vector,
-                         const uint64_t *row, uint32_t offset, Int128 *value) {
-    const char *signature = function->signature;
+static IntWidth width_for(const IntFunction *function, char letter, NumberType type) {
     const NumberFormat part = {.bits = function->part_bits, .is_signed = function->signed_parts};
-    Int128 numbers[INT_OPERANDS] = {0};
-    uint32_t count = 0;
-    for (; signature[count] != '>'; count++) {
-        const NumberFormat *format =
-            part.bits != 0 ? &part : &number_formats[int_type_for(signature[count], type)];
-        numbers[count] = int_field(row[count], offset, format->bits, format->is_signed);
-    }
-    const NumberFormat *named = part.bits != 0 ? &part : &number_formats[type];
-    const NumberFormat *result =
-        part.bits != 0 ? &part : &number_formats[int_type_for(signature[count + 1], type)];
-    const Operands operands = {numbers[0], numbers[1], numbers[2], numbers[3], named->bits, vector};
-    if (!in_domain(function, &operands, named->is_signed, count)) {
-        return false;
-    }
-    const IntLimits limits = int_limits(result->bits, result->is_signed);
-    *value = function->reference(&operands);
-    if (function->overflow == OVERFLOW_SATURATES && !within(*value, limits)) {
-        *value = *value < 0 ? limits.least : limits.greatest;
-    }
-    const bool defined =
-        function->overflow != OVERFLOW_UNDEFINED || !result->is_signed || within(*value, limits);
-    *value = int_field(*value, 0, result->bits, false);
-    return defined;
+    return int_width(part.bits != 0 ? &part : &number_formats[int_type_for(letter, type)]);
 }
 
-bool int_compute(const IntFunction *function, NumberType type, bool vector, const uint64_t *row,
-                 uint64_t *want) {
+IntOverload int_overload(const IntFunction *function, NumberType type) {
+    IntOverload overload = {.function = function,
+                            .bits = function->part_bits != 0 ? function->part_bits
+                                                             : number_formats[type].bits,
+                            .named = width_for(function, 'T', type)};
+    const char *letter = function->signature;
+    for (; *letter != '>'; letter++) {
+        overload.operands[overload.operand_count++] = width_for(function, *letter, type);
+    }
+    overload.result = width_for(function, letter[1], type);
+    return overload;
+}
+
+/* One part of the result, which is all of it for a plain number. False if it is undefined. */
+static bool compute_part(const IntOverload *overload, bool vector, const uint64_t *row,
+                         uint32_t offset, uint64_t *part) {
+    const IntFunction *function = overload->function;
+    Operands operands = {.bits = overload->bits, .vector = vector};
+    Int128 *const numbers[INT_OPERANDS] = {&operands.x, &operands.y, &operands.z, &operands.w};
+    for (uint32_t k = 0; k < overload->operand_count; k++) {
+        *numbers[k] = int_value(overload->operands[k], row[k] >> offset);
+    }
+    if (!in_domain(overload, &operands)) {
+        return false;
+    }
+    const IntWidth result = overload->result;
+    const Int128 value = function->reference(&operands);
+    *part = (uint64_t)value & result.mask;
+    if (function->overflow == OVERFLOW_WRAPS || int_fits(result, value)) {
+        return true;
+    }
+    if (function->overflow == OVERFLOW_SATURATES) {
+        *part = value < 0 ? result.sign : result.mask - result.sign;
+        return true;
+    }
+    return result.sign == 0;
+}
+
+bool int_compute(const IntOverload *overload, bool vector, const uint64_t *row, uint64_t *want) {
+    const IntFunction *function = overload->function;
     const uint32_t step = function->part_bits != 0 ? function->part_bits : 32;
     *want = 0;
     for (uint32_t offset = 0; offset < 32; offset += step) {
-        Int128 value = 0;
-        if (!compute_part(function, type, vector, row, offset, &value)) {
+        uint64_t part = 0;
+        if (!compute_part(overload, vector, row, offset, &part)) {
             return false;
         }
-        *want += (uint64_t)value << (function->sums_parts ? 0 : offset);
+        *want += part << (function->sums_parts ? 0 : offset);
     }
     return true;
 }

@@ -78,15 +78,43 @@ typedef struct {
     Int128 least, greatest;
 } IntLimits;
 
+/* An integer type or a packed part, in a form that stays in registers. */
+typedef struct {
+    uint64_t mask;
+    uint64_t sign; /* its bit; 0 if unsigned */
+} IntWidth;
+
+static inline IntWidth int_width(const NumberFormat *format) {
+    const uint64_t top = UINT64_C(1) << (format->bits - 1);
+    return (IntWidth){top | (top - 1), format->is_signed ? top : 0};
+}
+
+/* The number that the low bits stand for. */
+static inline Int128 int_value(IntWidth width, uint64_t bits) {
+    return (Int128)((bits & width.mask) ^ width.sign) - width.sign;
+}
+
+static inline bool int_fits(IntWidth width, Int128 value) {
+    return int_value(width, (uint64_t)value) == value;
+}
+
+/* A function's signature, read once for a type. */
+typedef struct {
+    const IntFunction *function;
+    uint32_t bits; /* of the type in the name, or of a packed part */
+    uint32_t operand_count;
+    IntWidth named, result, operands[INT_OPERANDS];
+} IntOverload;
+
 /* function.c */
 IntLimits int_limits(uint32_t bits, bool is_signed);
 /* The row for a name, a type and a set of languages, or NULL. */
 const IntFunction *int_function_find(const char *name, NumberType type, DialectSet dialects);
 /* What a letter of a signature stands for. */
 NumberType int_type_for(char letter, NumberType type);
+IntOverload int_overload(const IntFunction *function, NumberType type);
 /* The result's bits for a row of operands. False where the language leaves it undefined. */
-bool int_compute(const IntFunction *function, NumberType type, bool vector, const uint64_t *row,
-                 uint64_t *want);
+bool int_compute(const IntOverload *overload, bool vector, const uint64_t *row, uint64_t *want);
 /* Appends an IntFunction.expression, with its blanks filled. */
 void int_print(Text *text, const char *expression, NumberType type, Dialect dialect,
                const Text *operands);

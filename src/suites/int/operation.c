@@ -17,6 +17,7 @@ typedef struct {
     const IntFunction *function;
     NumberType type;
     Dialect dialect;
+    IntOverload overload;
 } Instance;
 
 /* Where each language defines what. */
@@ -103,8 +104,7 @@ static void judge(const Operation *operation, const uint64_t *operands, const vo
     (void)expected;
     const Instance *instance = operation->state;
     uint64_t want = 0;
-    const bool defined =
-        int_compute(instance->function, instance->type, operation->width > 1, operands, &want);
+    const bool defined = int_compute(&instance->overload, operation->width > 1, operands, &want);
     *verdict = (Verdict){
         .outcome = !defined             ? OUTCOME_UNJUDGED
                    : results[0] == want ? OUTCOME_GOOD
@@ -228,7 +228,8 @@ bool int_make(const char *name, const Job *job, Operation *operation, Error *err
         return false;
     }
     const IntFunction *function = instance.function;
-    const uint32_t count = (uint32_t)strcspn(function->signature, ">");
+    instance.overload = int_overload(function, instance.type);
+    const uint32_t count = instance.overload.operand_count;
     for (uint32_t k = 0; k < count; k++) {
         operation->operands[k] = int_type_for(function->signature[k], instance.type);
     }

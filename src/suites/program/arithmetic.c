@@ -4,23 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-/* An integer type, in a form that stays in registers. */
-typedef struct {
-    uint64_t mask, sign;
-} Width;
-
-static Width width_of(NumberType type) {
-    return (Width){number_mask(type), number_formats[type].is_signed ? number_sign_bit(type) : 0};
-}
-
-static Int128 integer_of(Width width, uint64_t bits) {
-    return (Int128)((bits & width.mask) ^ width.sign) - width.sign;
-}
-
-static bool fits(Width width, Int128 value) {
-    return integer_of(width, (uint64_t)value) == value;
-}
-
 #define COMPARE(op, x, y)                                                                          \
     ((op) == OP_LT   ? (x) < (y)                                                                   \
      : (op) == OP_GT ? (x) > (y)                                                                   \
@@ -30,11 +13,9 @@ static bool fits(Width width, Int128 value) {
                      : (x) != (y))
 
 /* The result before it is wrapped. A product of two u64 is wrapped already. */
-static Int128 exact_integer(Op op, Int128 x, Int128 y, Int128 bits, Width promoted, bool *defined) {
+static Int128 exact_integer(Op op, Int128 x, Int128 y, Int128 bits, IntWidth promoted,
+                            bool *defined) {
     switch (op) {
-    case OP_CAST:
-    case OP_BITS:
-        return x;
     case OP_NEG:
         return -x;
     case OP_NOT:
@@ -57,7 +38,7 @@ static Int128 exact_integer(Op op, Int128 x, Int128 y, Int128 bits, Width promot
         return !*defined ? 0 : op == OP_SHL ? x << y : x >> y;
     case OP_DIV:
     case OP_REM:
-        *defined &= y != 0 && (y != -1 || fits(promoted, -x));
+        *defined &= y != 0 && (y != -1 || int_fits(promoted, -x));
         return !*defined ? 0 : op == OP_DIV ? x / y : x % y;
     default:
         return COMPARE(op, x, y);
@@ -67,18 +48,46 @@ static Int128 exact_integer(Op op, Int128 x, Int128 y, Int128 bits, Width promot
 static bool apply_to_integers(const Application *application, Active active, Value *results) {
     const Op op = application->node->op;
     const uint32_t bits = number_formats[application->from].bits;
-    const Width from = width_of(application->from);
-    const Width promoted = bits < 32 && !application->in_vector ? width_of(TYPE_I32) : from;
+    const IntWidth from = int_width(&number_formats[application->from]);
+    const IntWidth promoted =
+        bits < 32 && !application->in_vector ? int_width(&number_formats[TYPE_I32]) : from;
     const uint64_t mask = number_mask(application->node->type);
-    const bool may_overflow = promoted.sign != 0 && op > OP_BITS;
+    const bool may_overflow = promoted.sign != 0;
     const Value *left = application->operands[0], *right = application->operands[1];
     bool defined = true;
     FOR_ACTIVE(item, active) {
         const Value x = left[*item], y = right != NULL ? right[*item] : (Value){0};
-        const Int128 exact = exact_integer(op, integer_of(from, x.bits), integer_of(from, y.bits),
+        const Int128 exact = exact_integer(op, int_value(from, x.bits), int_value(from, y.bits),
                                            bits, promoted, &defined);
-        defined &= !may_overflow || fits(promoted, exact);
+        defined &= !may_overflow || int_fits(promoted, exact);
         results[*item] = (Value){(uint64_t)exact & mask, doubt_sum(x.doubt, y.doubt)};
+    }
+    return defined;
+}
+
+/* Half of all operations are casts, which are always defined. */
+static void cast_integers(const Application *application, Active active, Value *results) {
+    const IntWidth from = int_width(&number_formats[application->from]);
+    const uint64_t mask = number_mask(application->node->type);
+    const Value *operand = application->operands[0];
+    FOR_ACTIVE(item, active) {
+        const Value x = operand[*item];
+        results[*item] = (Value){(uint64_t)int_value(from, x.bits) & mask, x.doubt};
+    }
+}
+
+static bool apply_builtin(const Application *application, Active active, Value *results) {
+    const IntOverload overload = int_overload(application->function, application->node->type);
+    bool defined = true;
+    FOR_ACTIVE(item, active) {
+        uint64_t row[INT_OPERANDS] = {0};
+        Doubt doubt = DOUBT_NONE;
+        for (uint32_t k = 0; k < application->operand_count; k++) {
+            row[k] = application->operands[k][*item].bits;
+            doubt = doubt_sum(doubt, application->operands[k][*item].doubt);
+        }
+        results[*item] = (Value){.doubt = doubt};
+        defined &= int_compute(&overload, false, row, &results[*item].bits);
     }
     return defined;
 }
@@ -219,7 +228,7 @@ static bool apply_to_reals(const Node *node, NumberType from, const Value *opera
     if (op == OP_CAST) {
         const Int128 whole = fabs(x[0]) < 0x1p100 ? (Int128)x[0] : (Int128)1 << 100;
         result->bits = (uint64_t)whole & number_mask(node->type);
-        return fits(width_of(node->type), whole);
+        return int_fits(int_width(&number_formats[node->type]), whole);
     }
     result->bits = op == OP_BITS      ? operands[0].bits
                    : op == OP_ISNAN   ? isnan(x[0]) != 0
@@ -232,10 +241,6 @@ static bool apply_once(const Application *application, const Value *operands, Va
     const Node *node = application->node;
     *result = (Value){
         .doubt = doubt_sum(operands[0].doubt, doubt_sum(operands[1].doubt, operands[2].doubt))};
-    if (node->op == OP_BUILTIN) {
-        const uint64_t row[INT_OPERANDS] = {operands[0].bits, operands[1].bits, operands[2].bits};
-        return int_compute(application->function, node->type, false, row, &result->bits);
-    }
     if (number_is_float(application->from)) {
         return apply_to_reals(node, application->from, operands, &application->freedoms, result);
     }
@@ -244,15 +249,22 @@ static bool apply_once(const Application *application, const Value *operands, Va
         raise_doubt(result, number_is_nan(node->type, result->bits), DOUBT_OPEN);
         return true;
     }
-    const Int128 whole = integer_of(width_of(application->from), operands[0].bits);
+    const Int128 whole = int_value(int_width(&number_formats[application->from]), operands[0].bits);
     result->bits = bits_of(node->type, node->type == TYPE_F32 ? (float)whole : (double)whole);
     return true;
 }
 
 bool arithmetic_apply(const Application *application, Active active, Value *results) {
     const Node *node = application->node;
-    if (node->op != OP_BUILTIN && !number_is_float(application->from) &&
-        !number_is_float(node->type)) {
+    const bool integers = !number_is_float(application->from) && !number_is_float(node->type);
+    if (node->op == OP_BUILTIN) {
+        return apply_builtin(application, active, results);
+    }
+    if (integers && (node->op == OP_CAST || node->op == OP_BITS)) {
+        cast_integers(application, active, results);
+        return true;
+    }
+    if (integers) {
         return apply_to_integers(application, active, results);
     }
     Value operands[3] = {{0}};
