@@ -20,9 +20,10 @@ enum {
 #define MIN(a, b) "(" a " < " b " ? " a " : " b ")"
 #define DISTANCE "(x > y ? x - y : y - x)"
 #define LIMITS "const $T least = $M, most = ($T)~least;\n    "
-/* Unrolled, these are slow to compile; but rolled up, they hide faults. */
-#define EACH_BIT(start, step) \
-    "$U r = " start ";\n    for (int i = 0; i < $B; i++) if ((($U)x >> i) & 1) " step ";\n    return ($T)r;"
+/* By halves: a loop over every bit is unrolled, and costs as much to compile as ten programs. */
+#define ZEROS_AT_END(toward, away) \
+    "$U v = x, r = 0;\n" \
+    "    for (int s = $B / 2; s > 0; s /= 2) if (($U)(v " toward " ($B - s)) == 0) v " away "= s, r += s;\n    "
 #define JOINED "(((u64)y << 32) | x)"
 #define BYTE(word, i) "(i32)($T)(($T)((u32)" word " << (24 - 8 * (" i "))) >> 24)"
 #define DOT2(first) \
@@ -43,8 +44,11 @@ const Builtin builtins[] = {
     {"hadd", IN_OPENCL, EVERY, "(x >> 1) + (y >> 1) + (x & y & 1)"},
     {"rhadd", IN_OPENCL, EVERY, "(x >> 1) + (y >> 1) + ((x | y) & 1)"},
     {"rotate", IN_OPENCL, EVERY, "(($U)x << (y & ($B - 1))) | (($U)x >> ((0 - ($U)y) & ($B - 1)))"},
-    {"clz", IN_OPENCL, EVERY, EACH_BIT("$B", "r = $B - 1 - i")},
-    {"popcount", IN_OPENCL, EVERY, EACH_BIT("0", "r++")},
+    {"clz", IN_OPENCL, EVERY, ZEROS_AT_END(">>", "<<") "return ($T)(x == 0 ? $B : r);"},
+    {"popcount", IN_OPENCL, EVERY,
+     "const $U ones = ($U)~($U)0;\n    $U r = ($U)x - ((($U)x >> 1) & (ones / 3));\n"
+     "    r = (r & (ones / 5)) + ((r >> 2) & (ones / 5));\n"
+     "    return ($T)(($U)(((r + (r >> 4)) & (ones / 17)) * (ones / 255)) >> ($B - 8));"},
     {"bitselect", IN_OPENCL, EVERY, "(x & ~z) | (y & z)"},
     {"mul_hi", IN_OPENCL, NARROW | WORDS, "((u64)x * (u64)y) >> $B"},
     {"clamp", IN_OPENCL, EVERY, "x < y ? y : x > z ? z : x", "a min b c max b c"},
@@ -61,9 +65,11 @@ const Builtin builtins[] = {
     {"mul24", IN_CUDA, WORDS, "(u32)(($T)((u32)x << 8) >> 8) * (u32)(($T)((u32)y << 8) >> 8)"},
     {"mul24", IN_SYCL, WORDS, "x * y", "root a root b"},
     {"mad24", IN_SYCL, WORDS, "x * y + z", "root a root b half c"},
-    {"ctz", IN_SYCL, EVERY, EACH_BIT("$B", "r = r < $B ? r : ($U)i")},
-    {"ffs", IN_CUDA, I32 | I64, EACH_BIT("0", "r = r > 0 ? r : ($U)i + 1")},
-    {"bit_reverse", IN_CUDA, U32 | U64, EACH_BIT("0", "r |= ($U)1 << ($B - 1 - i)")},
+    {"ctz", IN_SYCL, EVERY, ZEROS_AT_END("<<", ">>") "return ($T)(x == 0 ? $B : r);"},
+    {"ffs", IN_CUDA, I32 | I64, ZEROS_AT_END("<<", ">>") "return ($T)(x == 0 ? 0 : r + 1);"},
+    {"bit_reverse", IN_CUDA, U32 | U64,
+     "$U r = x, m = ~($U)0;\n"
+     "    for (int s = $B / 2; s > 0; s /= 2) m ^= m << s, r = ((r >> s) & m) | ((r << s) & ~m);\n    return r;"},
     {"sad", IN_CUDA, WORDS, "(x > y ? (u32)x - (u32)y : (u32)y - (u32)x) + (u32)z"},
     {"byte_perm", IN_CUDA, U32,
      "u32 r = 0;\n    for (int i = 0; i < 4; i++) r |= (u32)(u8)(" JOINED " >> (8 * ((z >> (4 * i)) & 7))) << (8 * i);\n    return r;"},
