@@ -18,9 +18,9 @@ static bool canonical(const char *name, Text *spelling, Error *error) {
 
 /* Each family's share of a tier. */
 static const uint32_t counts[TIER_COUNT][FAMILY_COUNT] = {
-    [TIER_QUICK] = {512, 64, 32, 16},
-    [TIER_STANDARD] = {4096, 1024, 512, 256},
-    [TIER_FULL] = {8192, 2048, 1024, 512},
+    [TIER_QUICK] = {768, 64, 32, 16},
+    [TIER_STANDARD] = {6144, 1024, 512, 256},
+    [TIER_FULL] = {12288, 2048, 1024, 512},
 };
 
 /* Round r has the numbers that follow r times the tier's. */
