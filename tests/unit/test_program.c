@@ -67,5 +67,27 @@ static void kernels_of_one_compile_share_no_function(void **state) {
     job_free(&job);
 }
 
+static Value f32_product(Value left, Value right) {
+    Value product;
+    const Application application = {&(Node){OP_MUL, TYPE_F32}, .from = TYPE_F32,
+                                     .operand_count = 2, .operands = {&left, &right}};
+    assert_true(arithmetic_apply(&application, (Active){&(uint32_t){0}, 1}, &product));
+    return product;
+}
+
+static Doubt doubt_of_half_square(double x) {
+    const Value value = {number_from_double(TYPE_F32, x)};
+    return f32_product(f32_product(value, value), (Value){number_from_double(TYPE_F32, 0.5)}).doubt;
+}
+
+/* NVIDIA's assembler makes one instruction of a product and its halving. */
+static void a_scaled_product_is_judged_unless_it_left_the_range(void **state) {
+    (void)state;
+    assert_int_equal(doubt_of_half_square(0.1), DOUBT_NONE);
+    assert_int_equal(doubt_of_half_square(0), DOUBT_NONE);
+    assert_int_equal(doubt_of_half_square(0x1p64), DOUBT_OPEN);
+    assert_int_equal(doubt_of_half_square(0x1.001p-70), DOUBT_OPEN);
+}
+
 TEST_MAIN(TEST(kernels_of_one_compile_share_no_function), TEST(no_program_has_undefined_behaviour),
-          TEST(a_name_keeps_its_program))
+          TEST(a_name_keeps_its_program), TEST(a_scaled_product_is_judged_unless_it_left_the_range))

@@ -131,6 +131,13 @@ static bool product_is_rounded(NumberType type, double x, double y) {
            (fma(x, y, -product) != 0 || fabs(product) < 0x1p-900);
 }
 
+/* A product that overflowed or underflowed. Contracted with a later scaling, it may not have: C11
+ * 6.5p8 gives the step between them any range. */
+static bool left_range(NumberType type, Value value) {
+    const double real = real_of(type, value.bits);
+    return value.rounded_product && (isinf(real) || real == 0 || is_tiny(type, real));
+}
+
 static void raise_doubt(Value *value, bool raised, Doubt doubt) {
     value->doubt = doubt_sum(value->doubt, raised ? doubt : DOUBT_NONE);
 }
@@ -210,6 +217,8 @@ static bool apply_to_reals(const Node *node, NumberType from, const Value *opera
     for (uint32_t k = 0; k < 3; k++) {
         x[k] = real_of(from, operands[k].bits);
         raise_doubt(result, (freedoms->flushed & type_set_of(from)) != 0 && is_tiny(from, x[k]),
+                    DOUBT_OPEN);
+        raise_doubt(result, (op == OP_MUL || op == OP_DIV) && left_range(from, operands[k]),
                     DOUBT_OPEN);
         result->rounded_product |= operands[k].rounded_product;
         result->from_product |= operands[k].from_product || op == OP_MUL || op == OP_DIV;
