@@ -60,7 +60,7 @@ static void kernels_of_one_compile_share_no_function(void **state) {
     Text source = {0};
     print_kernels(&source, (const Tree *[]){&tree, &tree}, 2, &(Printing){.job = &job});
     const char *second = strstr(source.data, "program1(");
-    assert_contains(second, "ctz_i16_1(");
+    assert_contains(second, " = ctz_i16_1(");
     assert_null(strstr(second, "ctz_i16("));
     text_free(&source);
     tree_free(&tree);

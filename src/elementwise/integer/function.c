@@ -49,21 +49,18 @@ IntLimits int_limits(uint32_t bits, bool is_signed) {
     return is_signed ? (IntLimits){-span / 2, span / 2 - 1} : (IntLimits){0, span - 1};
 }
 
-static bool within(Int128 value, IntLimits limits) {
-    return value >= limits.least && value <= limits.greatest;
-}
-
 static bool in_domain(const IntOverload *overload, const Operands *o) {
     const bool is_signed = overload->named.sign != 0;
+    const IntWidth low_24 = int_width(&(NumberFormat){.bits = 24, .is_signed = is_signed});
     switch (overload->function->domain) {
     case DOMAIN_24_BITS:
-        return within(o->x, int_limits(24, is_signed)) && within(o->y, int_limits(24, is_signed));
+        return int_fits(low_24, o->x) && int_fits(low_24, o->y);
     case DOMAIN_ORDERED:
         return o->y <= o->z;
     case DOMAIN_DIVISION:
         return o->y != 0 && int_fits(overload->named, o->x / o->y);
     case DOMAIN_PRODUCT:
-        return o->bits >= 32 || within(o->x * o->y, int_limits(32, true));
+        return o->bits >= 32 || int_fits(int_width(&number_formats[TYPE_I32]), o->x * o->y);
     case DOMAIN_SUM:
         return !is_signed || int_fits(overload->named, o->x + o->y);
     case DOMAIN_BIT_FIELD:
@@ -75,6 +72,10 @@ static bool in_domain(const IntOverload *overload, const Operands *o) {
     }
 }
 
+uint32_t int_arity(const IntFunction *function) {
+    return (uint32_t)strcspn(function->signature, ">");
+}
+
 static IntWidth width_for(const IntFunction *function, char letter, NumberType type) {
     const NumberFormat part = {.bits = function->part_bits, .is_signed = function->signed_parts};
     return int_width(part.bits != 0 ? &part : &number_formats[int_type_for(letter, type)]);
@@ -84,12 +85,12 @@ IntOverload int_overload(const IntFunction *function, NumberType type) {
     IntOverload overload = {.function = function,
                             .bits = function->part_bits != 0 ? function->part_bits
                                                              : number_formats[type].bits,
+                            .operand_count = int_arity(function),
                             .named = width_for(function, 'T', type)};
-    const char *letter = function->signature;
-    for (; *letter != '>'; letter++) {
-        overload.operands[overload.operand_count++] = width_for(function, *letter, type);
+    for (uint32_t k = 0; k < overload.operand_count; k++) {
+        overload.operands[k] = width_for(function, function->signature[k], type);
     }
-    overload.result = width_for(function, letter[1], type);
+    overload.result = width_for(function, function->signature[overload.operand_count + 1], type);
     return overload;
 }
 

@@ -112,6 +112,7 @@ IntLimits int_limits(uint32_t bits, bool is_signed);
 const IntFunction *int_function_find(const char *name, NumberType type, DialectSet dialects);
 /* What a letter of a signature stands for. */
 NumberType int_type_for(char letter, NumberType type);
+uint32_t int_arity(const IntFunction *function);
 IntOverload int_overload(const IntFunction *function, NumberType type);
 /* The result's bits for a row of operands. False where the language leaves it undefined. */
 bool int_compute(const IntOverload *overload, bool vector, const uint64_t *row, uint64_t *want);

@@ -112,10 +112,6 @@ const IntFunction *builtin_function(const Builtin *builtin, NumberType type) {
     return int_function_find(builtin->name, type, builtin->meaning);
 }
 
-uint32_t builtin_arity(const IntFunction *function) {
-    return (uint32_t)strcspn(function->signature, ">");
-}
-
 const IntFunction *builtin_native(const Builtin *builtin, NumberType type, const Job *job) {
     const IntFunction *meant = builtin_function(builtin, type);
     const IntFunction *own = int_function_find(builtin->name, type, 1U << operation_dialect(job));
@@ -133,7 +129,7 @@ static void print_packed(Text *body, const Builtin *builtin, const IntFunction *
     const uint32_t bits = function->part_bits;
     const char sign = function->signed_parts ? 'i' : 'u';
     text_printf(body, "u32 r = 0;\n    for (int at = 0; at < 32; at += %u) {\n", bits);
-    for (uint32_t k = 0; k < builtin_arity(function); k++) {
+    for (uint32_t k = 0; k < int_arity(function); k++) {
         text_printf(body, "        const i32 %c = (%c%u)(%c >> at);\n", "xyz"[k], sign, bits,
                     "abc"[k]);
     }
@@ -153,7 +149,7 @@ void builtin_print_portable(Text *source, const Builtin *builtin, NumberType typ
     const IntFunction *function = builtin_function(builtin, type);
     Text blank = {0};
     text_printf(&blank, "DEVICE_FUNCTION $T %s(", name);
-    for (uint32_t k = 0; k < builtin_arity(function); k++) {
+    for (uint32_t k = 0; k < int_arity(function); k++) {
         text_printf(&blank, "%s$T %c", k > 0 ? ", " : "",
                     (function->part_bits != 0 ? "abc" : "xyz")[k]);
     }

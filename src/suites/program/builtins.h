@@ -24,7 +24,6 @@ extern const uint32_t first_scalar_builtin;
 extern const uint32_t first_packed_builtin;
 
 const IntFunction *builtin_function(const Builtin *builtin, NumberType type);
-uint32_t builtin_arity(const IntFunction *function);
 /* The job's target's own function of the same meaning, or NULL. */
 const IntFunction *builtin_native(const Builtin *builtin, NumberType type, const Job *job);
 /* Defines it as the function `name`. */

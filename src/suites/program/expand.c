@@ -132,7 +132,7 @@ static NodeId expand_operation(Expansion *expansion, Op op, NumberType type, boo
 static NodeId expand_builtin(Expansion *expansion, uint32_t row, NumberType type) {
     Tree *tree = expansion->builder->tree;
     const NodeId node = tree_add(tree, (Node){OP_BUILTIN, type, .value = row});
-    for (uint32_t k = builtin_arity(builtin_function(&builtins[row], type)); k > 0; k--) {
+    for (uint32_t k = int_arity(builtin_function(&builtins[row], type)); k > 0; k--) {
         tree_append(tree, node, expand_next(expansion, type));
     }
     return node;

@@ -200,8 +200,7 @@ static Recipe builtin_recipe(uint32_t row) {
     const Builtin *builtin = &builtins[row];
     const IntFunction *function =
         builtin_function(builtin, (NumberType)__builtin_ctz(builtin->types));
-    return (Recipe){builtin->operands != NULL ? builtin->operands
-                                              : any[builtin_arity(function) - 1],
+    return (Recipe){builtin->operands != NULL ? builtin->operands : any[int_arity(function) - 1],
                     builtin->types, row + 1};
 }
 
